@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import type { FromWebview, ToWebview } from "../graph/graph";
+import type { ActiveFile } from "./activeFile";
+import { Latest } from "./latest";
+import { graphRequest, type Neighbourhood } from "./protocol";
+import { messageOf, type Server } from "./server";
+
+function page(script: vscode.Uri): string {
+  const nonce = randomUUID();
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-${nonce}'">
+</head>
+<body><script nonce="${nonce}" src="${script}"></script></body>
+</html>`;
+}
+
+/** The webview with the active file's neighbourhood. */
+export class GraphPanel implements vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private depth = 1;
+  private nodes: Neighbourhood["nodes"] = [];
+  private lastSent = "";
+  private readonly refresh = new Latest(150, (token) => this.load(token));
+
+  constructor(
+    private readonly server: Server,
+    private readonly active: ActiveFile,
+    private readonly extensionUri: vscode.Uri,
+  ) {}
+
+  show(): void {
+    if (this.panel) {
+      this.panel.reveal();
+      return;
+    }
+    const dist = vscode.Uri.joinPath(this.extensionUri, "dist");
+    const panel = vscode.window.createWebviewPanel(
+      "mdGraph.graph",
+      "Link Graph",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [dist] },
+    );
+    const listeners = vscode.Disposable.from(
+      this.refresh,
+      this.active.onChange(this.refresh.trigger),
+      this.server.onStatus(this.refresh.trigger),
+      panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
+    );
+    panel.onDidDispose(() => {
+      listeners.dispose();
+      this.panel = undefined;
+    });
+    panel.webview.html = page(panel.webview.asWebviewUri(vscode.Uri.joinPath(dist, "graph.js")));
+    this.panel = panel;
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private receive(message: FromWebview): void {
+    if (message.kind === "open") {
+      const node = this.nodes.find(({ id }) => id === message.id);
+      if (node)
+        void vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(node.uri), this.active.column);
+      return;
+    }
+    if (message.kind === "depth") this.depth = message.depth;
+    // A webview that was hidden starts anew, and needs the graph again.
+    this.lastSent = "";
+    this.refresh.trigger();
+  }
+
+  private async load(token: vscode.CancellationToken): Promise<void> {
+    const uri = this.active.document?.uri.toString();
+    if (!this.panel?.visible) return;
+    if (!uri) return this.send({ kind: "notice", text: "Open a Markdown file to see its graph." });
+    if (this.server.status.state === "indexing" && !this.lastSent)
+      this.send({ kind: "notice", text: "Indexing…" });
+    try {
+      const { depth } = this;
+      const client = await this.server.connection();
+      const { nodes, edges, truncated } = await client.sendRequest(graphRequest, { uri, depth }, token);
+      if (token.isCancellationRequested) return;
+      this.nodes = nodes;
+      this.send({ kind: "graph", graph: { nodes, edges }, depth, truncated });
+    } catch (error) {
+      if (!token.isCancellationRequested) this.send({ kind: "notice", text: messageOf(error) });
+    }
+  }
+
+  /** Most edits leave the graph as it is, and a redraw would undo the user's zoom. */
+  private send(message: ToWebview): void {
+    const serialized = JSON.stringify(message);
+    if (serialized === this.lastSent) return;
+    this.lastSent = serialized;
+    void this.panel?.webview.postMessage(message);
+  }
+}
