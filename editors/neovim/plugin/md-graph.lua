@@ -1,0 +1,21 @@
+if vim.g.loaded_md_graph then
+  return
+end
+vim.g.loaded_md_graph = true
+
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("md-graph needs Neovim 0.11 or later.", vim.log.levels.ERROR)
+  return
+end
+
+vim.lsp.enable("md_graph")
+
+vim.api.nvim_create_user_command("MdGraph", function(input)
+  require("md-graph.command").run(input)
+end, {
+  nargs = "+",
+  desc = "Backlinks, search and link checks for Markdown",
+  complete = function(word, line, cursor)
+    return require("md-graph.command").complete(word, line:sub(1, cursor))
+  end,
+})
