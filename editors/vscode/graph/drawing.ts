@@ -126,7 +126,12 @@ export class Drawing {
     const { edges } = this.layout;
     const focus = this.pointedAt ?? this.layout.nodes.find((node) => node.depth === 0);
     const lit = edges.filter(({ source, target }) => source === focus || target === focus);
-    this.svg.classed("pointing", Boolean(this.pointedAt)).classed("dense", edges.length > 4 * FEW_EDGES);
+    this.svg.classed("pointing", Boolean(this.pointedAt));
+    // Thousands of lines at full strength would merge into one grey blot.
+    this.svg.style(
+      "--line-strength",
+      Math.min(1, Math.sqrt((3 * FEW_EDGES * this.transform.k) / edges.length)),
+    );
     this.paintEdges(":not(.lit)", edges);
     this.paintEdges(".lit", lit);
     this.dots()

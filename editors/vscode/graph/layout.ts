@@ -21,6 +21,7 @@ export interface Layout {
   edges: PlacedEdge[];
 }
 
+const MAX_STRETCH = 1.6;
 const TICKS = 120;
 const FINAL_ALPHA = 0.005;
 
@@ -45,7 +46,7 @@ export function layOut(graph: Graph, aspectRatio: number): Layout {
   const stretch = Math.sqrt(aspectRatio);
   forceSimulation(nodes)
     .force("link", forceLink(edges).distance(70))
-    .force("charge", forceManyBody().strength(-320).theta(1.1))
+    .force("charge", forceManyBody().strength(-320).theta(1.1).distanceMax(900))
     .force("collide", forceCollide(22))
     .force(
       "x",
@@ -58,5 +59,14 @@ export function layOut(graph: Graph, aspectRatio: number): Layout {
     .alphaDecay(1 - FINAL_ALPHA ** (1 / TICKS))
     .stop()
     .tick(TICKS);
+  stretchTo(aspectRatio, nodes);
   return { nodes, edges };
+}
+
+/** Links pull a graph into a ball. Drawing it out to the view's shape makes room for more labels. */
+function stretchTo(aspectRatio: number, points: Point[]): void {
+  const span = (values: number[]) => Math.max(...values, 1) - Math.min(...values, -1);
+  const shape = span(points.map(({ x }) => x)) / span(points.map(({ y }) => y));
+  const factor = Math.min(MAX_STRETCH, Math.max(1 / MAX_STRETCH, aspectRatio / shape));
+  for (const point of points) point.x *= factor;
 }

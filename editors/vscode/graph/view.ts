@@ -74,7 +74,7 @@ export class GraphView {
     ];
     this.summary.text(parts.filter(Boolean).join(" · "));
 
-    const colours = new FolderColours(this.graph.nodes);
+    const colours = new FolderColours(drawn.nodes);
     this.legend
       .selectAll("span")
       .data(colours.folders.length > 1 ? colours.folders : [])
