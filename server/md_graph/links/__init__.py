@@ -1,0 +1,1 @@
+"""From a destination to its target, and back."""

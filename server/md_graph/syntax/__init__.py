@@ -1,0 +1,1 @@
+"""Text to blocks, links and anchors, with exact spans."""

@@ -1,0 +1,59 @@
+"""markdown-it block rules for syntax beyond CommonMark."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+
+from markdown_it.parser_block import RuleFuncBlockType
+from markdown_it.rules_block import StateBlock
+
+_CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
+
+
+def delimited(marker: str, token_type: str) -> RuleFuncBlockType:
+    """Lines between two markers, such as `$$`. A pair on one line is left to the inline rules."""
+
+    def rule(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+        start = state.bMarks[line] + state.tShift[line]
+        if not state.src.startswith(marker, start) or state.is_code_block(line):
+            return False
+        close = state.src.find(marker, start + len(marker))
+        last = bisect_left(state.eMarks, close, line)
+        if close < state.eMarks[line] or last >= end_line:
+            return False
+        if (
+            state.src[close + len(marker) : state.eMarks[last]].strip()
+            and state.skipSpaces(state.bMarks[last]) == close
+        ):
+            return False  # That marker opens a block of its own.
+        if not silent:
+            token = state.push(token_type, "", 0)
+            token.content = state.src[start + len(marker) : close]
+            token.map = [line, last + 1]
+            state.line = last + 1
+        return True
+
+    return rule
+
+
+def mkdocs_container(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """An admonition or a content tab, whose indented body is Markdown and not code."""
+    opening = _CONTAINER.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if opening is None or state.is_code_block(line):
+        return False
+    if silent:
+        return True
+    token = state.push("container_open", "div", 1)
+    if title := opening[1] or opening[2]:
+        caption = state.push("inline", "", 0)
+        caption.content = title.rstrip(" \t")
+        caption.map = [line, line + 1]
+    outer_indent = state.blkIndent
+    state.blkIndent = state.sCount[line] + 4
+    state.line = line + 1
+    state.md.block.tokenize(state, line + 1, end_line)
+    state.blkIndent = outer_indent
+    token.map = [line, state.line]
+    state.push("container_close", "div", -1)
+    return True

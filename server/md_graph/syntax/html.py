@@ -1,0 +1,49 @@
+"""Links, anchors and text in the HTML that markdown-it passes through."""
+
+from __future__ import annotations
+
+import re
+from html import unescape
+
+from markdown_it.common import html_re
+
+from md_graph.model import Anchor, Link
+from md_graph.syntax.source import Source
+
+_ATTRIBUTE = re.compile(rf"\s({html_re.attr_name})(?:\s*=\s*({html_re.attr_value}))?")
+_HIDDEN = r"<!--.*?(?:-->|\Z)|(<(?i:script|style)\b[^<>]*>).*?(?:</(?i:script|style)>|\Z)"
+_MARKUP = re.compile(f"{_HIDDEN}|({html_re.open_tag})|{html_re.close_tag}|<[!?][^<>]*>", re.DOTALL)
+
+
+def read_tag(source: Source, start: int, end: int, links: list[Link], anchors: list[Anchor]) -> None:
+    if not source.text[start + 1].isalpha():
+        return
+    name = source.text[start + 1 : start + 5].lower().split()[0]
+    for attribute in _ATTRIBUTE.finditer(source.text, start, end):
+        if attribute[2] is None:
+            continue
+        key = attribute[1].lower()
+        is_quoted = attribute[2][0] in "\"'"
+        written = (attribute[2][1:-1] if is_quoted else attribute[2]).strip()
+        if not written or "\n" in written:
+            continue
+        if key in ("href", "src"):
+            offset = source.text.index(written, attribute.start(2) + is_quoted)
+            place = source.span(offset, offset + len(written))
+            whole = source.span(start, end)
+            links.append(
+                Link("html", unescape(written), written, "", "", whole, None, place, None, name == "img")
+            )
+        elif key == "id" or (key == "name" and name == "a"):
+            anchors.append(Anchor(unescape(written), source.span(start, start).line, "id"))
+
+
+def read_html_block(source: Source, links: list[Link], anchors: list[Anchor]) -> str:
+    """Returns the text that a reader sees."""
+    pieces, position = [], 0
+    for markup in _MARKUP.finditer(source.text):
+        pieces.append(source.text[position : markup.start()])
+        position = markup.end()
+        if markup.lastindex:
+            read_tag(source, *markup.span(markup.lastindex), links, anchors)
+    return unescape(" ".join([*pieces, source.text[position:]]))

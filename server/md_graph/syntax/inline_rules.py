@@ -1,0 +1,83 @@
+"""markdown-it inline rules: extra syntax, and wrappers that record where a token stands."""
+
+from __future__ import annotations
+
+import re
+
+from markdown_it.common.utils import normalizeReference
+from markdown_it.helpers import parseLinkLabel
+from markdown_it.parser_inline import RuleFuncInlineType
+from markdown_it.rules_inline import StateInline
+
+MATH = re.compile(r"\$\$[^$]+\$\$|\$`[^`]+`\$|\$(?=\S)(?:[^$`\\]|\\.)++(?<=\S)\$(?!\d)", re.DOTALL)
+OBSIDIAN_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+_FOOTNOTE = re.compile(r"\[\^[^\s\[\]]+\]")
+_WIKI = re.compile(r"!?\[\[(?=[^\[\]\n]*[^\s\[\]])([^\[\]\n]+)\]\]")
+_UNDEFINED = re.compile(r"\[([^\[\]]+)\]\[([^\[\]]*)\](?![(\[])")
+
+
+def matching(pattern: re.Pattern[str], token_type: str) -> RuleFuncInlineType:
+    def rule(state: StateInline, silent: bool) -> bool:
+        match = pattern.match(state.src, state.pos, state.posMax)
+        if match is None:
+            return False
+        if not silent:
+            token = state.push(token_type, "", 0)
+            token.content = match[0]
+            token.meta["at"] = match.span()
+        state.pos = match.end()
+        return True
+
+    return rule
+
+
+_wiki_token = matching(_WIKI, "wiki")
+_footnote_token = matching(_FOOTNOTE, "footnote")
+
+
+def footnote(state: StateInline, silent: bool) -> bool:
+    # In a look-ahead it stays plain brackets, or the link around it would count as nested.
+    return not silent and _footnote_token(state, False)
+
+
+def wiki_link(state: StateInline, silent: bool) -> bool:
+    """Yields to whatever CommonMark reads as a link, as in `[[1]](#note)`."""
+    match = None if silent else _WIKI.match(state.src, state.pos, state.posMax)
+    if match is None or state.linkLevel > 0 or normalizeReference(match[1]) in state.env["references"]:
+        return False
+    start = state.pos
+    if state.src.startswith(("(", "["), match.end()):
+        state.md.inline.skipToken(state)
+        is_link, state.pos = state.pos > match.end(), start
+        if is_link:
+            return False
+    return _wiki_token(state, False)
+
+
+def undefined_reference(state: StateInline, silent: bool) -> bool:
+    """Notes a `[text][label]` that the link rule declined, and consumes nothing."""
+    match = None if silent else _UNDEFINED.match(state.src, state.pos, state.posMax)
+    if match and normalizeReference(match[2] or match[1]) not in state.env["references"]:
+        token = state.push("undefined_reference", "", 0)
+        token.meta = {"at": match.span(), "text_end": match.end(1)}
+    return False
+
+
+def located(rule: RuleFuncInlineType) -> RuleFuncInlineType:
+    """Give the first token that `rule` makes its offsets in the inline source."""
+
+    def recording(state: StateInline, silent: bool) -> bool:
+        if silent:
+            return rule(state, True)
+        start, index = state.pos, len(state.tokens)
+        if not rule(state, False):
+            return False
+        token = state.tokens[index]
+        if token.type == "text":  # The rule flushed the text before it.
+            token = state.tokens[index + 1]
+        token.meta["at"] = start, state.pos
+        if state.src[start] != "<":
+            token.meta["text_end"] = parseLinkLabel(state, start + (token.type == "image"))
+        return True
+
+    return recording

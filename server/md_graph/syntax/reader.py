@@ -1,0 +1,212 @@
+"""Block tokens to blocks, headings, links and anchors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from markdown_it.token import Token
+
+from md_graph.model import Anchor, Block, Flavor, Heading, Link, NodeType
+from md_graph.syntax import inline
+from md_graph.syntax.front_matter import FrontMatter, read_front_matter
+from md_graph.syntax.html import read_html_block
+from md_graph.syntax.limits import MAX_LINKS, MAX_NESTING, TooComplexError
+from md_graph.syntax.parser import parser_for
+from md_graph.syntax.shortcuts import is_plain
+from md_graph.syntax.source import Source
+from md_graph.text import UNSPACED
+
+References = dict[str, dict[str, Any]]
+
+_CONTAINERS: dict[str, NodeType] = {"list_item_open": "list_item", "blockquote_open": "blockquote"}
+_FOLDED = frozenset(
+    {"list_item_open", "blockquote_open", "table_open", "container_open", "footnote_reference_open"}
+    | {"fence", "code_block", "math_block", "html_block", "comment_block", "front_matter"}
+)
+_WRAPPED_UNSPACED = re.compile(f"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
+_ATTRIBUTES = r"\{:? *(?:[.\w][^\s{}]* +)*#([^\s{}#]+)(?: [^{}\n]*)?\}"
+_HEADING_ID = re.compile(rf"(?<![{{\\]){_ATTRIBUTES}$")
+_HEADING_CLASSES = re.compile(r"(?<= )\{:? *(?:\.|[\w-]+=)[^{}\n]*\}$")
+_INLINE_ID = re.compile(_ATTRIBUTES)
+_BLOCK_ID = re.compile(r"(?<![^\s\]])(\^[A-Za-z0-9-]+)[ \t]*$", re.MULTILINE)
+# A build step puts other text here, whose anchors the files cannot tell.
+_INCLUDES: dict[Flavor, tuple[str, ...]] = {
+    "mkdocs": ("::: ", "--8<--", "{% include", "{%\ninclude"),
+    "mkdocs-unicode": ("::: ", "--8<--", "{% include", "{%\ninclude"),
+    "mdbook": ("{{#include",),
+    "hugo": ("{{< include", "{{% include", "{{< readfile", "{{% readfile"),
+}
+
+
+@dataclass
+class Content:
+    """What a run of lines holds. Every list is in the order of the lines."""
+
+    blocks: list[Block] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    marks: list[Anchor] = field(default_factory=list)  # Anchors that no heading makes.
+    folds: list[tuple[int, int]] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)  # The first line of each top-level block.
+    front_matter: FrontMatter = field(default_factory=FrontMatter)
+    references: References = field(default_factory=dict)
+
+
+def read_content(lines: Sequence[str], flavor: Flavor, shortcuts: bool, known: References) -> Content:
+    """`known` has the reference definitions of the rest of the document."""
+    return _Reader(lines, flavor, shortcuts, known).read()
+
+
+def _tidy(text: str) -> str:
+    if "\n" in text and not text.isascii():
+        text = _WRAPPED_UNSPACED.sub("", "\n".join(line.strip() for line in text.split("\n")))
+    return " ".join(text.split())
+
+
+class _Reader:
+    def __init__(self, lines: Sequence[str], flavor: Flavor, shortcuts: bool, known: References) -> None:
+        self._lines = lines
+        self._flavor = flavor
+        self._shortcuts = shortcuts
+        self._md = parser_for(flavor, shortcuts)
+        self._content = Content(references=dict(known))
+        self._env: dict[str, Any] = {"references": self._content.references}
+
+    def read(self) -> Content:
+        content = self._content
+        tokens: list[Token] = []
+        self._md.block.parse("\n".join(self._lines), self._md, self._env, tokens)
+        containers: list[NodeType] = ["paragraph"]
+        row: list[str] = []
+        opener = Token("", "", 0)
+        for token in tokens:
+            kind = token.type
+            if token.map is None:
+                if kind == "tr_close":
+                    self._add_row(row, opener.map[0] if opener.map else 0)
+                    row = []
+                elif kind in ("list_item_close", "blockquote_close"):
+                    containers.pop()
+                continue
+            line, end = token.map
+            if kind == "inline":
+                if opener.type == "tr_open":
+                    row.append(token.content)
+                elif opener.type == "heading_open":
+                    self._add_heading(opener, token.content, line, end)
+                else:
+                    self._add_paragraph(containers[-1], token.content, line, end)
+                continue
+            opener = token
+            if token.level == 0:
+                content.starts.append(line)
+            elif token.level >= MAX_NESTING - 1:
+                raise TooComplexError(f"lists or quotes nested to the limit of {MAX_NESTING} levels")
+            if kind in _FOLDED and (last := self._last_filled(line, end)) > line:
+                content.folds.append((line, last))
+            if kind in _CONTAINERS:
+                containers.append(_CONTAINERS[kind])
+            elif kind != "paragraph_open":
+                self._add_leaf(token, containers[-1], line, end)
+        if len(content.links) > MAX_LINKS:
+            raise TooComplexError(f"more than {MAX_LINKS:,} links")
+        return content
+
+    def _last_filled(self, line: int, end: int) -> int:
+        last = min(end, len(self._lines)) - 1
+        while last > line and not self._lines[last].strip():
+            last -= 1
+        return last
+
+    def _add_leaf(self, token: Token, container: NodeType, line: int, end: int) -> None:
+        content, kind = self._content, token.type
+        if kind in ("fence", "code_block", "math_block"):
+            content.blocks.append(
+                Block("code_block", line, self._last_filled(line, end), token.content.rstrip())
+            )
+        elif kind == "html_block":
+            source = Source.of_lines(token.content, line, self._lines)
+            if text := _tidy(read_html_block(source, content.links, content.marks)):
+                content.blocks.append(Block(container, line, self._last_filled(line, end), text))
+        elif kind == "front_matter":
+            content.front_matter = read_front_matter(token.content, end - 1)
+        elif kind == "definition":
+            first = self._lines[line]
+            opening = first.find("[" + token.meta["label"].partition("\n")[0])
+            rest = [text.lstrip(" \t>") for text in self._lines[line + 1 : end]]
+            source = Source.of_lines("\n".join([first[opening:], *rest]), line, self._lines)
+            if definition := inline.read_definition(token, source):
+                content.links.append(definition)
+        elif kind == "footnote_reference_open":
+            written = f"[^{token.meta['label']}]:"
+            source = Source.at(written, line, self._lines[line].find(written))
+            size = len(written)
+            content.links.append(inline.labelled("footnote_definition", source, (0, size), (2, size - 2)))
+
+    def _tokens(self, text: str) -> list[Token] | None:
+        if self._shortcuts and is_plain(text):
+            return None
+        return self._md.inline.parse(text, self._md, self._env, [])
+
+    def _read_links(self, tokens: list[Token], source: Source) -> None:
+        inline.read_links(tokens, source, self._content.links, self._content.marks)
+
+    def _add_paragraph(self, kind: NodeType, source: str, line: int, end: int) -> None:
+        text = source
+        if (tokens := self._tokens(source)) is not None:
+            self._read_links(tokens, Source.of_lines(source, line, self._lines))
+            text = inline.prose(tokens)
+        self._add_text(kind, text, line, end - 1)
+
+    def _add_row(self, cells: list[str], line: int) -> None:
+        texts, column = [], 0
+        for cell in cells:
+            written = cell.replace("|", "\\|")
+            column = max(column, self._lines[line].find(written, column))
+            if (tokens := self._tokens(written)) is not None:
+                self._read_links(tokens, Source.at(written, line, column))
+            text = written if tokens is None else inline.prose(tokens)
+            texts.append(text.replace("\\|", "|"))
+            column += len(written)
+        self._add_text("table_row", " | ".join(filter(None, texts)), line, line)
+
+    def _add_text(self, kind: NodeType, text: str, line: int, last_line: int) -> None:
+        marks = self._content.marks
+        if "^" in text:
+            marks += [Anchor(name, line, "block") for name in _BLOCK_ID.findall(text)]
+        if "{" in text and self._flavor != "github":
+            outside_code = "".join(text.split("`")[::2])
+            marks += [Anchor(name, line, "id") for name in _INLINE_ID.findall(outside_code)]
+        if text.startswith(_INCLUDES.get(self._flavor, ())):
+            marks.append(Anchor("*", line, "pattern"))
+        if text := _tidy(text):
+            self._content.blocks.append(Block(kind, line, last_line, text))
+
+    def _add_heading(self, opener: Token, written: str, line: int, end: int) -> None:
+        if opener.markup[0] == "#":
+            after_marker = self._lines[line].index(opener.markup) + len(opener.markup)
+            source = Source.at(written, line, self._lines[line].index(written, after_marker))
+            last_line = line
+        else:
+            source, last_line = Source.of_lines(written, line, self._lines), end
+        custom_id = ""
+        if written.endswith("}"):
+            if attributes := _HEADING_ID.search(written):
+                custom_id = attributes[1]
+            elif self._flavor not in ("github", "obsidian"):
+                attributes = _HEADING_CLASSES.search(written)
+            if attributes:
+                written = written[: attributes.start()].rstrip()
+        if (tokens := self._tokens(written)) is None:
+            rendered, text = written.replace("`", ""), written
+        else:
+            self._read_links(tokens, source)
+            rendered, text = inline.text_content(tokens), inline.prose(tokens)
+        title = _tidy(text.replace("`", ""))
+        title_span = source.span(0, len(written))
+        level = int(opener.tag[1])
+        self._content.headings.append(Heading(level, title, rendered, custom_id, line, last_line, title_span))
+        self._content.blocks.append(Block("heading", line, last_line, title))

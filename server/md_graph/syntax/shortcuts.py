@@ -1,0 +1,123 @@
+"""Ways to skip work that cannot change markdown-it's result. A property test holds them to that."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+from markdown_it import MarkdownIt, helpers
+from markdown_it.ruler import Ruler
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+from md_graph.syntax.limits import MAX_TOKENS, TooComplexError
+
+Rule = TypeVar("Rule", bound=Callable[..., bool])
+
+# The characters that each rule can start at. A rule that is not listed is tried everywhere.
+_BLOCK_STARTS = {
+    "front_matter": "-",
+    "fence": "`~",
+    "blockquote": ">",
+    "hr": "*-_",
+    "list": "*+-0123456789",
+    "footnote_def": "[",
+    "math_block": "$",
+    "comment_block": "%",
+    "container": "!?=",
+    "reference": "[",
+    "html_block": "<",
+    "heading": "#",
+}
+_INLINE_STARTS = {
+    "escape": "\\",
+    "backticks": "`",
+    "strikethrough": "~",
+    "emphasis": "*_",
+    "wiki": "[!",
+    "link": "[",
+    "image": "!",
+    "autolink": "<",
+    "html_inline": "<",
+    "entity": "&",
+    "footnote": "[",
+    "undefined_reference": "[",
+    "math": "$",
+    "comment": "%",
+}
+
+# Text, simple code spans and underscores inside words: inline parsing would give it back unchanged.
+is_plain = re.compile(
+    r"(?:[^\[<*_\\&~`$%]++|(?<=[^\W_])_++(?=[^\W_])|`[^`\s][^`\n]*+`(?!`)|%(?!%))*+"
+).fullmatch
+
+_SIMPLE_DESTINATION = re.compile(r"[^\x00-\x20\x7f()<\\&]++(?=[)\s]|\Z)", re.ASCII)
+
+
+def add_shortcuts(md: MarkdownIt) -> None:
+    """Try only the rules that can start at a character, instead of every rule everywhere."""
+    block_chains = {
+        chain: [_block_dispatcher(*_by_first_character(md.block.ruler, chain, _BLOCK_STARTS))]
+        for chain in ("", "paragraph", "reference", "blockquote", "list")
+    }
+    inline_rules, text_rules = _by_first_character(md.inline.ruler, "", _INLINE_STARTS)
+    for character, rules in inline_rules.items():
+        inline_rules[character] = [rule for rule in rules if rule not in text_rules]
+    inline_chains = {"": [_inline_dispatcher(inline_rules, text_rules[0])]}
+    vars(md.block.ruler)["getRules"] = block_chains.__getitem__
+    vars(md.inline.ruler)["getRules"] = inline_chains.__getitem__
+    md.inline.terminator_re = re.compile(f"[{re.escape(''.join(inline_rules) + ']')}]")
+    vars(md)["helpers"] = SimpleNamespace(
+        parseLinkDestination=parse_destination,
+        parseLinkLabel=helpers.parseLinkLabel,
+        parseLinkTitle=helpers.parseLinkTitle,
+    )
+
+
+def parse_destination(source: str, start: int, end: int) -> Any:
+    """markdown-it goes character by character, which takes seconds on an embedded image."""
+    simple = _SIMPLE_DESTINATION.match(source, start, end)
+    if simple is None:
+        return helpers.parseLinkDestination(source, start, end)
+    return SimpleNamespace(ok=True, pos=simple.end(), str=simple[0])
+
+
+def _by_first_character(
+    ruler: Ruler[Rule], chain: str, starts: dict[str, str]
+) -> tuple[dict[str, list[Rule]], list[Rule]]:
+    names = dict(zip(ruler.getRules(""), ruler.get_active_rules(), strict=True))
+    rules = [(rule, starts.get(names[rule])) for rule in ruler.getRules(chain)]
+    characters = {character for _, first in rules for character in first or ""}
+    table = {
+        character: [rule for rule, first in rules if first is None or character in first]
+        for character in characters
+    }
+    return table, [rule for rule, first in rules if first is None]
+
+
+def _block_dispatcher(table: dict[str, list[Rule]], anywhere: list[Rule]) -> Callable[..., bool]:
+    def dispatch(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+        if len(state.tokens) > MAX_TOKENS:
+            raise TooComplexError(f"more than {MAX_TOKENS:,} structural elements")
+        start = state.bMarks[line] + state.tShift[line]
+        for rule in table.get(state.src[start : start + 1], anywhere):
+            if rule(state, line, end_line, silent):
+                return True
+        return False
+
+    return dispatch
+
+
+def _inline_dispatcher(table: dict[str, list[Rule]], text: Rule) -> Callable[..., bool]:
+    def dispatch(state: StateInline, silent: bool) -> bool:
+        rules = table.get(state.src[state.pos])
+        if rules is None:
+            return text(state, silent)
+        for rule in rules:  # noqa: SIM110 - any() is slower
+            if rule(state, silent):
+                return True
+        return False
+
+    return dispatch
