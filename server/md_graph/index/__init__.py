@@ -1,0 +1,1 @@
+"""The SQLite database: schema, connections, reads, writes and full-text queries."""

@@ -1,0 +1,56 @@
+"""Locks between processes, which the system releases when their holder dies.
+
+SQLite's own file locks serve: they are portable, and never create a missing folder, which would
+undo an `uninstall`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from md_graph.errors import StorageError
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
+
+
+@contextlib.contextmanager
+def holding(path: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        while not _try(connection, "PRAGMA journal_mode = OFF", "BEGIN EXCLUSIVE"):
+            while_waiting()
+            time.sleep(0.02)
+    except (OSError, sqlite3.Error) as error:
+        raise StorageError(
+            f"Cannot lock {path}: {error}. Check the free space and the permissions."
+        ) from error
+    with contextlib.closing(connection):
+        yield
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with contextlib.closing(
+            sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=0, uri=True)
+        ) as connection:
+            return not _try(connection, "PRAGMA user_version")
+    except sqlite3.Error:
+        return False
+
+
+def _try(connection: sqlite3.Connection, *statements: str) -> bool:
+    try:
+        for statement in statements:
+            connection.execute(statement).fetchall()
+    except sqlite3.OperationalError as error:
+        if not is_busy(error):
+            raise
+        return False
+    return True

@@ -1,0 +1,226 @@
+"""Reads of files, sections, links and history, within one snapshot."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from md_graph.index.rows import Row, unpack
+from md_graph.model import Anchor, Edge, Flavor, NodeType, Section, Span
+from md_graph.project.walk import Stamp
+
+
+class FileRecord(NamedTuple):
+    id: int
+    path: str
+    mtime_ns: int
+    size: int
+    ctime_ns: int
+    obstacle: str
+    flavor: Flavor
+    digest: bytes
+    skipped: bool
+    warning: str
+    draft_owner: str | None
+    title: str
+    first_node: int
+    node_count: int
+    link_count: int
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.mtime_ns, self.size, self.ctime_ns, self.obstacle)
+
+
+class Node(NamedTuple):
+    id: int
+    section_id: int
+    type: NodeType
+    line: int
+    last_line: int
+    text: str
+
+
+class StoredSection(NamedTuple):
+    id: int
+    node_count: int
+    path: str
+    file_title: str
+    is_unsaved: bool
+    section: Section
+
+
+class Change(NamedTuple):
+    id: int
+    at: float
+    path: str
+    kind: str
+    title: str
+    old_path: str | None
+    details: dict[str, Any]
+
+
+class Totals(NamedTuple):
+    files: int
+    nodes: int
+    edges: int
+
+
+_FILE = f"SELECT {', '.join(FileRecord._fields)} FROM files"
+_EDGE = """SELECT path, kind, destination, written, text, line, col, end_line, end_col,
+    definition_line, definition_col FROM edges JOIN files ON files.id = file_id"""
+_SECTION = """SELECT sections.id, sections.node_count, path, title, draft_owner IS NOT NULL,
+    level, trail, line, last_line, tree_last_line FROM sections JOIN files ON files.id = file_id"""
+_NODE = """SELECT id, section_id, type, line, last_line, content
+    FROM doc_nodes JOIN doc_node_content ON node_id = id"""
+_CHANGE = "SELECT id, at, path, kind, title, old_path, details FROM changes"
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def as_list(values: Collection[Any]) -> str:
+    """The parameter for `IN_LIST`, which has no limit on its length."""
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+class Reader:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        """Always reads to the end: an unfinished cursor would pin this snapshot."""
+        return self._connection.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def meta(self, key: str) -> Any:
+        return next(iter(self.column("SELECT value FROM meta WHERE key = ?", key)), None)
+
+    def is_sound(self) -> bool:
+        return self.column("PRAGMA quick_check") == ["ok"]
+
+    def totals(self) -> Totals:
+        files = """SELECT count(*), ifnull(sum(node_count), 0), (SELECT count(*) FROM edges)
+            FROM files WHERE NOT skipped"""
+        return Totals(*self.rows(files)[0])
+
+    def file(self, path: str) -> FileRecord | None:
+        return next((FileRecord(*row) for row in self.rows(f"{_FILE} WHERE path = ?", path)), None)
+
+    def stamps(self) -> Iterator[Row]:
+        """The path, the four fields of the stamp, and the flavor of every file. Read it to the end."""
+        return self._connection.execute("SELECT path, mtime_ns, size, ctime_ns, obstacle, flavor FROM files")
+
+    def paths(self) -> list[str]:
+        return self.column("SELECT path FROM files WHERE NOT skipped ORDER BY path")
+
+    def listing(self, folder: str) -> list[Row]:
+        """The path, title and link count of each file below a folder."""
+        bounds = (f"{folder}/", f"{folder}0") if folder else ("", "\U0010ffff")
+        sql = """SELECT path, title, link_count FROM files
+            WHERE path > ? AND path < ? AND NOT skipped ORDER BY path"""
+        return self.rows(sql, *bounds)
+
+    def drafts(self) -> dict[str, str]:
+        """The owner of each draft, by path."""
+        return dict(self.rows("SELECT path, draft_owner FROM files WHERE draft_owner IS NOT NULL"))
+
+    def warnings(self) -> list[FileRecord]:
+        return [FileRecord(*row) for row in self.rows(f"{_FILE} WHERE warning != '' ORDER BY path")]
+
+    def source(self, file: FileRecord, *, saved: bool = False) -> str:
+        version = "saved" if saved else "ifnull(draft, saved)"
+        return "".join(map(unpack, self.column(f"SELECT {version} FROM sources WHERE file_id = ?", file.id)))
+
+    def assets(self) -> list[str]:
+        return self.column("SELECT path FROM assets")
+
+    def linked_documents(self) -> list[str]:
+        return self.column("SELECT path FROM assets WHERE is_link")
+
+    def names_like(self, text: str, limit: int, *, assets: bool = False) -> list[str]:
+        """Paths whose name holds `text`: those that start with it first, then the shortest."""
+        sql = f"""SELECT path FROM {"assets" if assets else "files"} WHERE instr(name_key, ?1)
+            ORDER BY instr(name_key, ?1) > 1, length(name_key), name_key LIMIT ?2"""
+        return self.column(sql, text, limit)
+
+    def aliases_like(self, text: str, limit: int) -> list[str]:
+        sql = """SELECT DISTINCT path FROM aliases JOIN files ON id = file_id
+            WHERE instr(aliases.name_key, ?) LIMIT ?"""
+        return self.column(sql, text, limit)
+
+    def has_asset(self, path: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM assets WHERE path = ?", path))
+
+    def named(self, key: str) -> list[str]:
+        sql = "SELECT path FROM files WHERE name_key = ?1 UNION SELECT path FROM assets WHERE name_key = ?1"
+        return self.column(sql, key)
+
+    def aliased(self, key: str) -> list[str]:
+        return self.column(
+            "SELECT path FROM aliases JOIN files ON id = file_id WHERE aliases.name_key = ?", key
+        )
+
+    def aliases(self, path: str) -> list[str]:
+        return self.column(
+            "SELECT aliases.name_key FROM aliases JOIN files ON id = file_id WHERE path = ?", path
+        )
+
+    def anchors(self, file: FileRecord) -> list[Anchor]:
+        sql = "SELECT name, line, kind, title FROM anchors WHERE file_id = ? ORDER BY ordinal"
+        return [Anchor(*row) for row in self.rows(sql, file.id)]
+
+    def edges_from(self, path: str) -> list[Edge]:
+        return [_edge(row) for row in self.rows(f"{_EDGE} WHERE path = ? ORDER BY ordinal", path)]
+
+    def edges_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
+        rows = self.rows(f"{_EDGE} WHERE key > '' AND key {IN_LIST}", as_list(keys))
+        return [(row[0], _edge(row)) for row in rows]
+
+    def sections_of(self, file: FileRecord) -> list[StoredSection]:
+        sql = f"{_SECTION} WHERE sections.id BETWEEN ? AND ?"
+        return [
+            _section(row) for row in self.rows(sql, file.first_node, file.first_node + file.node_count - 1)
+        ]
+
+    def sections(self, ids: Collection[int]) -> dict[int, StoredSection]:
+        return {
+            row[0]: _section(row)
+            for row in self.rows(f"{_SECTION} WHERE sections.id {IN_LIST}", as_list(ids))
+        }
+
+    def nodes(self, first: int, count: int) -> list[Node]:
+        return list(map(Node._make, self.rows(f"{_NODE} WHERE id BETWEEN ? AND ?", first, first + count - 1)))
+
+    def changes_before(self, until: float, since: float, limit: int = -1) -> list[Change]:
+        """Newest first, from `since` up to but not including `until`."""
+        sql = f"{_CHANGE} WHERE at >= ? AND at < ? ORDER BY at DESC, id DESC LIMIT ?"
+        return [_change(row) for row in self.rows(sql, since, until, limit)]
+
+    def changes_of(self, path: str) -> list[Change]:
+        """Oldest first."""
+        return [_change(row) for row in self.rows(f"{_CHANGE} WHERE path = ? ORDER BY id", path)]
+
+    def moves(self) -> list[Row]:
+        """The old and the new path of every recorded move, oldest first."""
+        return self.rows("SELECT old_path, path FROM changes WHERE kind = 'moved' ORDER BY id")
+
+
+def _edge(row: Row) -> Edge:
+    _, kind, destination, written, text, line, column, end_line, end_column, at_line, at_column = row
+    written = destination if written is None else written
+    span = Span(line, column, end_line, end_column)
+    written_at = span if at_line is None else Span(at_line, at_column, at_line, at_column + len(written))
+    return Edge(kind, destination, written, text, span, written_at)
+
+
+def _section(row: Row) -> StoredSection:
+    level, trail = row[5], tuple(row[6].split("\n")) if row[5] else ()
+    section = Section(level, trail[-1] if trail else "", trail, *row[7:])
+    return StoredSection(row[0], row[1], row[2], row[3], bool(row[4]), section)
+
+
+def _change(row: Row) -> Change:
+    return Change._make((*row[:6], json.loads(row[6]) if row[6] else {}))

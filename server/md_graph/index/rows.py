@@ -1,0 +1,135 @@
+"""A parsed document as table rows. This is the costly part of indexing, so workers do it."""
+
+from __future__ import annotations
+
+import functools
+import zlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from md_graph.index import terms
+from md_graph.links.destination import link_key, name_key
+from md_graph.links.paths import without_suffix
+from md_graph.model import Edge
+from md_graph.syntax.document import Document
+from md_graph.text import nfc
+
+Row = tuple[Any, ...]
+_MAX_KEPT = 2000  # Of an external destination, which may be a whole embedded image.
+
+
+class Rows(NamedTuple):
+    """Node ids count from 0 here. Plain tuples cross between processes fastest."""
+
+    title: str
+    link_count: int
+    nodes: list[Row]
+    texts: list[str]
+    sections: list[Row]
+    symbols: list[Row]
+    anchors: list[Row]
+    aliases: list[str]
+    edges: list[Row]
+    node_terms: list[str]
+    section_terms: list[Row]
+
+
+def pack(text: str) -> bytes:
+    return zlib.compress(text.encode(), 1)
+
+
+def unpack(blob: bytes) -> str:
+    return zlib.decompress(blob).decode()
+
+
+def display_title(path: str, document: Document) -> str:
+    return document.title or nfc(without_suffix(path.rpartition("/")[2]))
+
+
+def build_rows(path: str, document: Document, searchable: bool = True) -> Rows:
+    content, matter = document.content, document.content.front_matter
+    title = display_title(path, document)
+    own_title = "" if any(heading.title == title for heading in content.headings) else title
+    described = dict.fromkeys((own_title, matter.title, *matter.aliases, *matter.tags, matter.summary))
+    texts = [" · ".join(filter(None, described)), *(block.text for block in content.blocks)]
+
+    block_lines = [block.line for block in content.blocks]
+    starts = [
+        0,
+        *(1 + bisect_left(block_lines, section.line) for section in document.sections[1:]),
+        len(texts),
+    ]
+    nodes: list[Row] = [(0, "document", 0, max(0, matter.last_line))]
+    sections: list[Row] = []
+    for section, start, end in zip(document.sections, starts, starts[1:], strict=False):
+        nodes += [(start, *block[:3]) for block in content.blocks[max(0, start - 1) : end - 1]]
+        sections.append((start, end - start, section.level, "\n".join(section.trail), *section[3:]))
+
+    heading_ids = {node[2]: index for index, node in enumerate(nodes) if node[1] == "heading"}
+    symbols = [
+        (heading_ids[line] if level else 0, level, fold_symbol(name))
+        for line, level, name in symbol_names(title, document)
+    ]
+    edges = [_edge_row(edge) for edge in document.edges]
+    return Rows(
+        title,
+        sum(bool(edge[0]) for edge in edges),
+        nodes,
+        texts,
+        sections,
+        symbols,
+        [tuple(anchor) for anchor in document.anchors],
+        sorted({name_key(alias) for alias in matter.aliases}),
+        edges,
+        *(search_terms(path, title, texts, sections) if searchable else ([], [])),
+    )
+
+
+def symbol_names(title: str, document: Document) -> list[tuple[int, int, str]]:
+    """The line, level and name of each heading, and of the title where no heading holds it."""
+    names = [(heading.line, heading.level, heading.title) for heading in document.content.headings]
+    if all(name != title for _, _, name in names):
+        names.insert(0, (0, 0, title))
+    return [name for name in names if name[2]]
+
+
+@functools.lru_cache(maxsize=4096)
+def fold_symbol(name: str) -> str:
+    """Symbols such as emoji stay, since many a title is little else."""
+    return " ".join(terms.fold(terms.composed(name[:200])).split()) or name
+
+
+def context_text(path: str, title: str, trail: Sequence[str]) -> str:
+    """What a section is about without saying so: its file's name and title, and the headings above it."""
+    above = dict.fromkeys((title, *trail[:-1]))
+    return "\n".join([without_suffix(path.rpartition("/")[2]), *above])
+
+
+def search_terms(
+    path: str, title: str, texts: Sequence[str], sections: Sequence[Row]
+) -> tuple[list[str], list[Row]]:
+    """Of `sections`, only the id, the node count, the level and the trail are read."""
+    node_terms = [terms.index_text(text) for text in texts]
+    section_terms = []
+    for start, count, level, trail, *_ in sections:
+        titles = trail.split("\n")
+        # The document node comes first in its section, and the heading's words have their own column.
+        heading_at = start + (start == 0) if level else -1
+        body = [node_terms[index] for index in range(start, start + count) if index != heading_at]
+        body.append(terms.extra_words("\n".join(texts[start : start + count])))
+        heading = node_terms[heading_at] if level else ""
+        section_terms.append(
+            (start, heading, terms.index_text(context_text(path, title, titles)), " ".join(body))
+        )
+    return node_terms, section_terms
+
+
+def _edge_row(edge: Edge) -> Row:
+    destination = edge.destination[:_MAX_KEPT]
+    key = link_key(edge.kind, destination)
+    if key is not None:
+        destination = edge.destination
+    written = None if edge.written == edge.destination else edge.written[: len(destination) + _MAX_KEPT]
+    defined_at = (None, None) if edge.written_at == edge.span else edge.written_at[:2]
+    return (key, edge.kind, destination, written, edge.text[:200], *edge.span, *defined_at)

@@ -1,0 +1,112 @@
+-- Format 1. Lines and columns count from 0; columns count code points.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- A file's nodes have consecutive ids from first_node on, and no id is ever used twice.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    mtime_ns INTEGER NOT NULL,
+    size INTEGER NOT NULL,       -- -1: there is only a draft
+    ctime_ns INTEGER NOT NULL,   -- 0: read it again at the next look
+    obstacle TEXT NOT NULL,      -- what stat alone holds against indexing it
+    flavor TEXT NOT NULL,
+    digest BLOB NOT NULL,        -- of the saved bytes
+    skipped INTEGER NOT NULL,
+    warning TEXT NOT NULL,       -- why it was skipped, or is indexed only in part
+    draft_owner TEXT,
+    title TEXT NOT NULL,
+    first_node INTEGER NOT NULL,
+    node_count INTEGER NOT NULL,
+    link_count INTEGER NOT NULL, -- links to other files
+    name_key TEXT NOT NULL
+);
+CREATE INDEX files_by_name ON files (name_key);
+CREATE INDEX files_with_drafts ON files (draft_owner) WHERE draft_owner IS NOT NULL;
+CREATE INDEX files_with_warnings ON files (path) WHERE warning != '';
+
+-- zlib-compressed UTF-8, for diffs and for the lines around a link.
+CREATE TABLE sources (file_id INTEGER PRIMARY KEY, saved BLOB NOT NULL, draft BLOB);
+
+-- Files that are not indexed. One with a Markdown name is a symbolic link to a document.
+CREATE TABLE assets (path TEXT PRIMARY KEY, name_key TEXT NOT NULL, is_link INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX assets_by_name ON assets (name_key);
+CREATE INDEX linked_documents ON assets (path) WHERE is_link;
+
+CREATE TABLE aliases (file_id INTEGER, name_key TEXT, PRIMARY KEY (file_id, name_key)) WITHOUT ROWID;
+CREATE INDEX aliases_by_name ON aliases (name_key);
+
+CREATE TABLE doc_nodes (
+    id INTEGER PRIMARY KEY,
+    section_id INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    last_line INTEGER NOT NULL
+);
+CREATE TABLE doc_node_content (node_id INTEGER PRIMARY KEY, content TEXT NOT NULL);
+
+-- A section's id is that of its first node. The document node opens the first section.
+CREATE TABLE sections (
+    id INTEGER PRIMARY KEY,
+    file_id INTEGER NOT NULL,
+    node_count INTEGER NOT NULL,
+    level INTEGER NOT NULL,
+    trail TEXT NOT NULL,         -- titles, one a line
+    line INTEGER NOT NULL,
+    last_line INTEGER NOT NULL,
+    tree_last_line INTEGER NOT NULL
+);
+
+-- Kept narrow, because a fuzzy match reads all of it. Level 0 is a title that no heading holds.
+CREATE TABLE symbols (node_id INTEGER PRIMARY KEY, level INTEGER NOT NULL, folded TEXT NOT NULL);
+
+CREATE TABLE anchors (
+    file_id INTEGER,
+    ordinal INTEGER,
+    name TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+
+-- No edge names its target: `key` finds the links that may lead to a file, and the resolver decides.
+CREATE TABLE edges (
+    file_id INTEGER,
+    ordinal INTEGER,
+    key TEXT,
+    kind TEXT NOT NULL,
+    destination TEXT NOT NULL,
+    written TEXT,                -- NULL: the same as destination
+    text TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    col INTEGER NOT NULL,
+    end_line INTEGER NOT NULL,
+    end_col INTEGER NOT NULL,
+    definition_line INTEGER,     -- where a reference's destination is written
+    definition_col INTEGER,
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX edges_by_key ON edges (key) WHERE key > '';
+
+-- Both hold what index/terms.py makes of the text, and a row is deleted by making that again.
+-- A change to those terms is therefore a change of format.
+CREATE VIRTUAL TABLE nodes_fts USING fts5 (content, content = '', tokenize = 'ascii');
+CREATE VIRTUAL TABLE sections_fts USING fts5 (heading, context, body, content = '', tokenize = 'porter ascii');
+CREATE VIRTUAL TABLE words USING fts5vocab (nodes_fts, row);
+
+-- The one table that the files cannot give back.
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    at REAL NOT NULL,            -- seconds since the epoch
+    path TEXT NOT NULL,
+    kind TEXT NOT NULL,          -- found (at first indexing), added, changed, moved, deleted
+    title TEXT NOT NULL,
+    old_path TEXT,
+    digest BLOB,                 -- of a deleted file, to know it when it turns up elsewhere
+    details TEXT                 -- JSON: hunks, lost anchors, new text
+);
+CREATE INDEX changes_by_time ON changes (at);
+CREATE INDEX changes_by_path ON changes (path);
+CREATE INDEX deletions_by_title ON changes (title) WHERE kind = 'deleted';
+CREATE INDEX deletions_by_digest ON changes (digest) WHERE kind = 'deleted';

@@ -1,0 +1,128 @@
+"""What the full-text tables hold of a text. Index and query go through the same functions."""
+
+from __future__ import annotations
+
+import functools
+import re
+import sqlite3
+import threading
+import unicodedata
+from operator import add
+
+from md_graph.text import UNSPACED, nfc
+
+# Korean has spaces, but particles are joined to its words, so it is paired too.
+PAIRED = UNSPACED + "\uac00-\ud7a3"
+PAIRED_RUN = re.compile(f"([{PAIRED}]+)")
+WORD = re.compile(f"[^\\x00-/:-@\\[-`{{-\\x7f{PAIRED}]+")
+NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
+_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
+_CASE_CHANGE = re.compile(r"[A-Z](?<=[a-z][A-Z])|[A-Z](?<=[A-Z][A-Z])[a-z]{2}")
+_LETTERS = re.compile(r"[A-Za-z]{4,}")
+_SIGNED_NAME = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]{1,8})(\+\+|#)(?![A-Za-z#+])")
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if code < 128:
+            folded = character.lower()
+        elif unicodedata.category(character)[0] in "LMN":
+            folded = nfc(_ACCENTS.sub("", unicodedata.normalize("NFKD", character).casefold()))
+        else:
+            folded = " "
+        self[code] = folded
+        return folded
+
+
+_FOLDING = _Folding()
+
+
+def composed(text: str) -> str:
+    if text.isascii():
+        return text
+    return _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), nfc(text))
+
+
+def fold(text: str) -> str:
+    """Drop case, accents and width from composed text, character by character."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def pairs(run: str) -> list[str]:
+    """Overlapping pairs, then the last character alone, so that each character starts one term."""
+    return [*map(add, run, run[1:]), run[-1]]
+
+
+def index_text(text: str) -> str:
+    """For FTS5's `ascii` tokenizer, which takes every other character as part of a word."""
+    if text.isascii():
+        return text
+    pieces = PAIRED_RUN.split(fold(composed(text)))
+    pieces[1::2] = [" ".join(pairs(run)) for run in pieces[1::2]]
+    return " ".join(pieces)
+
+
+def signed_names(text: str) -> list[tuple[str, str]]:
+    """`C++` and `C#`, each with a word that stands for it."""
+    if "++" not in text and "#" not in text:
+        return []
+    found = _SIGNED_NAME.findall(text)
+    return [(name + sign, name.lower() + ("0sharp" if sign == "#" else "0plusplus")) for name, sign in found]
+
+
+def extra_words(text: str) -> str:
+    """The parts of `camelCase` names, and the words for signed names."""
+    words = [word for _, word in signed_names(text)]
+    if _CASE_CHANGE.search(text):
+        names = [
+            name
+            for name in _LETTERS.findall(text)
+            if not (name.islower() or name.istitle() or name.isupper())
+        ]
+        words += NAME_PART.findall(" ".join(names))
+    return " ".join(words)
+
+
+def phrase(text: str, *, prefix: bool = False) -> str:
+    """An FTS5 phrase that matches `text` literally; empty if it has no word."""
+    tokens: list[str] = []
+    ends_inside_run = False
+    for index, piece in enumerate(PAIRED_RUN.split(fold(composed(text)))):
+        found = pairs(piece) if index % 2 else WORD.findall(piece)
+        if found:
+            tokens += found
+            ends_inside_run = bool(index % 2)
+            last_run = piece
+    if not tokens:
+        return ""
+    if ends_inside_run:
+        # The document's run may go on, and then has a pair where the query has a last character.
+        prefix = len(last_run) == 1
+        tokens = tokens if prefix else tokens[:-1]
+    return f'"{" ".join(tokens)}"' + ("*" if prefix else "")
+
+
+_stemmer_lock = threading.Lock()
+
+
+@functools.cache
+def _stemmer() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    connection.execute("CREATE VIRTUAL TABLE word USING fts5 (text, content = '', tokenize = 'porter ascii')")
+    connection.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (word, row)")
+    return connection
+
+
+@functools.lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """Asks SQLite, so that this is exactly the stem in `sections_fts`."""
+    if not word.isascii():
+        return word
+    with _stemmer_lock:
+        connection = _stemmer()
+        connection.execute("INSERT INTO word VALUES (?)", (word,))
+        stems = connection.execute("SELECT term FROM stems").fetchall()
+        connection.rollback()
+    return str(stems[0][0]) if stems else word

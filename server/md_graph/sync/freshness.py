@@ -1,0 +1,16 @@
+"""What an answer says about the index that it came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Freshness:
+    is_fresh: bool
+    stale_count: int = 0
+    stale_files: tuple[str, ...] = ()  # The first few.
+    progress: tuple[int, int] | None = None  # Files done and in all, during a build.
+    error: str = ""  # What keeps the index from catching up.
+    notices: tuple[str, ...] = ()
+    last_indexed: float | None = None

@@ -1,0 +1,84 @@
+"""Loading many files on all cores."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from md_graph.index.writer import Version
+from md_graph.sync.loading import Job, load
+
+_BATCH_COST = 400_000
+_COST_OF_A_FILE = 1000  # In bytes of Markdown that take as long.
+_WORTH_WORKERS = 1_500_000
+_MAX_WORKERS = 6  # More would only wait for the one writer.
+
+
+def cost(jobs: Sequence[Job]) -> int:
+    return sum(_COST_OF_A_FILE + (0 if job.stamp.obstacle else job.stamp.size) for job in jobs)
+
+
+def load_all(root: Path, jobs: Sequence[Job]) -> Iterator[list[Version]]:
+    """In order and in batches, with only a few in memory at a time."""
+    waiting = deque(_batches(jobs))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores > 1 and cost(jobs) > _WORTH_WORKERS:
+        yield from _in_workers(root, waiting, min(cores, _MAX_WORKERS))
+    for batch in waiting:
+        yield _load_batch(root, batch)
+
+
+def _in_workers(root: Path, waiting: deque[list[Job]], count: int) -> Iterator[list[Version]]:
+    """If a worker is killed, what is not done stays in `waiting`."""
+    from concurrent.futures import Future
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    running: deque[Future[list[Version]]] = deque()
+    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+    try:
+        while waiting:
+            while len(running) < min(len(waiting), 2 * count + 2):
+                running.append(pool.submit(_load_batch, root, waiting[len(running)]))
+            versions = running.popleft().result()
+            waiting.popleft()
+            yield versions
+    except BrokenProcessPool:
+        return
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    total = 0
+    for job in jobs:
+        batch.append(job)
+        total += cost([job])
+        if total >= _BATCH_COST:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _load_batch(root: Path, jobs: list[Job]) -> list[Version]:
+    return [load(root, job) for job in jobs]
+
+
+def _start_worker() -> None:
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # Tokens come by the million and form no cycles.
