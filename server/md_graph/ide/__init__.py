@@ -1,0 +1,1 @@
+"""Editor features over plain data. Nothing here knows the protocol."""

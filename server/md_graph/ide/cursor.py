@@ -1,0 +1,37 @@
+"""What stands at a position."""
+
+from __future__ import annotations
+
+from md_graph.links.resolver import Target
+from md_graph.model import Heading, Link, Span
+from md_graph.query.view import View
+from md_graph.syntax.document import Document
+
+
+def link_at(document: Document, line: int, column: int) -> Link | None:
+    """The innermost one, as with an image inside a link. At a boundary, the one that starts there."""
+    found = [link for link in document.content.links if link.span.contains(line, column)]
+
+    def fit(link: Link) -> tuple[bool, bool, Span]:
+        on_destination = bool(link.destination_span and link.destination_span.contains(line, column))
+        return link.span[2:] != (line, column), on_destination, link.span
+
+    return max(found, key=fit, default=None)
+
+
+def heading_at(document: Document, line: int) -> Heading | None:
+    headings = document.content.headings
+    return next((heading for heading in headings if heading.line <= line <= heading.last_line), None)
+
+
+def is_in_code(document: Document, line: int) -> bool:
+    blocks = document.content.blocks
+    return any(block.type == "code_block" and block.line <= line <= block.last_line for block in blocks)
+
+
+def target_of(view: View, path: str, link: Link) -> Target:
+    return view.resolver.resolve(path, link.kind, link.destination)
+
+
+def whole_line(lines: list[str], line: int) -> Span:
+    return Span(line, 0, line, len(lines[line]) if line < len(lines) else 0)

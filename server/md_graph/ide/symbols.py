@@ -1,0 +1,83 @@
+"""The outline of a document, folding, and fuzzy search over titles and headings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from md_graph.ide.cursor import whole_line
+from md_graph.index.fulltext import FullText
+from md_graph.index.rows import fold_symbol, symbol_names
+from md_graph.model import Span
+from md_graph.query.view import View
+from md_graph.syntax.document import Document
+
+MAX_SYMBOLS = 100
+
+
+class OutlineItem(NamedTuple):
+    name: str
+    span: Span
+    heading_span: Span
+    children: list[OutlineItem]
+
+
+class Symbol(NamedTuple):
+    path: str
+    line: int
+    level: int
+    name: str
+    uri: str = ""
+
+
+def outline(document: Document) -> list[OutlineItem]:
+    top: list[OutlineItem] = []
+    parents: list[list[OutlineItem]] = [top]
+    for section in document.sections:
+        if section.level:
+            end = whole_line(document.lines, section.tree_last_line)
+            span = Span(section.line, 0, end.line, end.end_column)
+            item = OutlineItem(
+                section.title or "#" * section.level, span, whole_line(document.lines, section.line), []
+            )
+            parents[len(section.trail) - 1].append(item)
+            parents[len(section.trail) :] = [item.children]
+    return top
+
+
+def folding_ranges(document: Document) -> Iterator[tuple[int, int]]:
+    for section in document.sections:
+        last = section.tree_last_line
+        while last > section.line and not document.lines[last].strip():
+            last -= 1
+        if section.level and last > section.line:
+            yield section.line, last
+    yield from document.content.folds
+
+
+def workspace_symbols(view: View, query: str) -> list[Symbol]:
+    folded = fold_symbol(query.strip().lstrip("# "))
+    stored = FullText(view.reader).symbols(folded, MAX_SYMBOLS)
+    found = [Symbol(*row) for row in stored if row[0] not in view.overridden]
+    for path in view.overridden:
+        if document := view.document(path):
+            names = symbol_names(view.title(path), document)
+            found += [Symbol(path, *name) for name in names if _has_in_order(fold_symbol(name[2]), folded)]
+    return best_symbols(found, query)
+
+
+def best_symbols(symbols: list[Symbol], query: str) -> list[Symbol]:
+    """In the order that the index gives: whole, at the start, at a word, anywhere, scattered."""
+    wanted = fold_symbol(query.strip().lstrip("# "))
+
+    def distance(symbol: Symbol) -> tuple[int, int, int, str, int]:
+        name = fold_symbol(symbol.name)
+        fits = (name == wanted, name.startswith(wanted), f" {wanted}" in f" {name}", wanted in name)
+        return -sum(fits), len(name), symbol.level, symbol.path, symbol.line
+
+    return sorted(symbols, key=distance)[:MAX_SYMBOLS]
+
+
+def _has_in_order(name: str, letters: str) -> bool:
+    rest = iter(name)
+    return all(letter in rest for letter in letters if letter != " ")

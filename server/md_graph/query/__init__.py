@@ -1,0 +1,1 @@
+"""Questions about the whole project: search, navigate, files, changes and check."""

@@ -1,0 +1,122 @@
+"""Reading a query. What is not a well-formed strict expression is plain text, so nothing is an error."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from md_graph.index.terms import phrase
+
+_OPERATORS = ("AND", "OR", "NOT", "NEAR")
+_MAX_NESTING = 12
+# Parentheses that are attached to a name, as in `drop()`, are part of it.
+_TOKEN = re.compile(r'"(?:[^"]|"")*"\*?|NEAR(?=\s*\()|[()]|(?:[^\s()]++(?:\([^\s()]*\))?)++')
+_NEAR_DISTANCE = re.compile(r",\s*([0-9]{1,6})\s*\)")
+
+
+class Piece(NamedTuple):
+    """Text that a hit should hold."""
+
+    text: str
+    is_phrase: bool = False
+    is_prefix: bool = False
+
+
+class Query(NamedTuple):
+    pieces: list[Piece]
+    strict: str = ""  # The FTS5 expression that every hit must satisfy.
+
+
+def parse_query(text: str) -> Query:
+    text = text.replace("“", '"').replace("”", '"').strip()
+    tokens = _TOKEN.findall(text)
+    if any(token in _OPERATORS for token in tokens) or (tokens[:1], tokens[-1:]) == (["("], [")"]):
+        try:
+            marked = _NEAR_DISTANCE.sub(r" , \1 )", text) if "NEAR" in tokens else text
+            return _Parser(_TOKEN.findall(marked)).query()
+        except ValueError:
+            pass
+    pieces = [_piece(token) for token in tokens]
+    required = [_phrase(piece) for piece in pieces if piece.is_phrase or piece.is_prefix]
+    if not any(required):
+        return Query([Piece(word) for word in text.split()])
+    return Query(pieces, " AND ".join(filter(None, required)))
+
+
+def _piece(token: str) -> Piece:
+    if quoted := re.fullmatch(r'"(.*)"(\*?)', token, re.DOTALL):
+        return Piece(quoted[1], True, bool(quoted[2]))
+    if re.fullmatch(r"[^*]*\w\*", token):  # Not `*emphasis*`.
+        return Piece(token[:-1], False, True)
+    return Piece(token)
+
+
+def _phrase(piece: Piece) -> str:
+    return phrase(piece.text, prefix=piece.is_prefix)
+
+
+class _Parser:
+    """FTS5's grammar, where NOT binds tighter than AND, and AND than OR. Raises ValueError."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self._tokens = [token for token in reversed(tokens) if token in "()," or _phrase(_piece(token))]
+        self._pieces: list[Piece] = []
+
+    def query(self) -> Query:
+        strict = self._any_of(0)
+        if self._tokens:
+            raise ValueError
+        return Query(self._pieces, strict)
+
+    def _peek(self) -> str:
+        return self._tokens[-1] if self._tokens else ")"
+
+    def _accept(self, token: str) -> bool:
+        return bool(self._tokens) and self._peek() == token and bool(self._tokens.pop())
+
+    def _any_of(self, depth: int) -> str:
+        options = [self._all_of(depth)]
+        while self._accept("OR"):
+            options.append(self._all_of(depth))
+        return " OR ".join(options)
+
+    def _all_of(self, depth: int) -> str:
+        wanted, unwanted = [self._operand(depth)], []
+        while self._peek() not in ("OR", ")"):
+            self._accept("AND")
+            if self._accept("NOT"):
+                kept = len(self._pieces)
+                unwanted.append(self._operand(depth))
+                del self._pieces[kept:]
+            elif not self._accept(","):
+                wanted.append(self._operand(depth))
+        expression = " AND ".join(wanted)
+        return f"({expression}) NOT ({' OR '.join(unwanted)})" if unwanted else expression
+
+    def _operand(self, depth: int) -> str:
+        if self._accept("("):
+            if depth == _MAX_NESTING:
+                raise ValueError
+            return self._closed(f"({self._any_of(depth + 1)})")
+        if self._accept("NEAR") and self._accept("("):
+            near = [self._term()]
+            while self._peek() not in (",", ")"):
+                near.append(self._term())
+            distance = int(self._tokens.pop()) if self._accept(",") and self._tokens else 10
+            return self._closed(f"NEAR({' '.join(near)}, {min(abs(distance), 10**6)})")
+        near = [self._term()]
+        while self._tokens[-2:-1] != ["("] and self._accept("NEAR"):
+            near.append(self._term())
+        return near[0] if len(near) == 1 else f"NEAR({' '.join(near)})"
+
+    def _closed(self, expression: str) -> str:
+        if not self._accept(")"):
+            raise ValueError
+        return expression
+
+    def _term(self) -> str:
+        if self._peek() in (*_OPERATORS, "(", ")", ","):
+            raise ValueError
+        piece = _piece(self._tokens.pop())
+        self._pieces.append(piece)
+        return _phrase(piece)
