@@ -1,0 +1,189 @@
+"""Every sentence of a reply, in English and in Chinese. `{n:file}` gives "1 file" or "2 files"."""
+
+from __future__ import annotations
+
+from md_graph.project.config import LANGUAGES
+
+_PHRASES: dict[str, tuple[str, str]] = {
+    "do": ("[DO] ", "【务必】"),
+    "dont": ("[DON'T] ", "【不要】"),
+    "project": ("Project: {root}", "项目：{root}"),
+    "freshness": (
+        "Index: {state} | stale files: {count} | last indexed: {time}",
+        "索引状态: {state} | 过期文件数: {count} | 最后索引时间: {time}",
+    ),
+    "fresh": ("fresh", "新鲜"),
+    "stale": ("stale", "过期"),
+    "never": ("never", "无"),
+    "building": (
+        "Indexing is in progress: {done} of {total} files. This answer covers what is indexed so far.",
+        "正在建立索引：已完成 {done}/{total} 个文件。本回答只涵盖已索引的部分。",
+    ),
+    "catching_up": ("The index is still catching up. Ask again in a moment.", "索引仍在更新，请稍后再查。"),
+    "stale_files": ("Not yet in the index: {paths}", "尚未写入索引：{paths}"),
+    "and_more": (" and {count} more", " 等另外 {count} 项"),
+    "notice": ("Note: {text}", "注意：{text}"),
+    "error": ("Error: {text}", "错误：{text}"),
+    "no_project": (
+        "No md-graph index was found in {folder}. Run `md-graph init` in that folder; no restart is needed.",
+        "在 {folder} 中没有找到 md-graph 索引。请在该目录运行 `md-graph init`，无需重启。",
+    ),
+    "unknown_path": ("{path} is not in the index{reason}.", "索引中没有 {path}{reason}。"),
+    "nearest": (" Nearest: {paths}", "最接近的是：{paths}"),
+    "list_files": (" md_files lists what is there.", "可用 md_files 查看现有文件。"),
+    "outdated_node": (
+        "Node {id} is outdated or unknown: ids end when their file changes. Search again, or give a path.",
+        "节点 {id} 已过期或不存在：文件变更后，其节点 id 即失效。请重新搜索，或改用 path。",
+    ),
+    "unsaved": ("unsaved", "未保存 (unsaved)"),
+    "unsaved_note": (
+        "What is marked unsaved is an editor's draft. Read shows the saved file, whose lines may differ.",
+        "标为未保存的内容是编辑器中的草稿。Read 读到的是已保存的文件，行号可能不同。",
+    ),
+    "lines": ("lines {first}-{last}", "第 {first}-{last} 行"),
+    "line": ("line {first}", "第 {first} 行"),
+    "next_page": (
+        "Showing {first}-{last} of {total}. For more, pass offset={last}.",
+        "显示第 {first}-{last} 项，共 {total} 项。传入 offset={last} 查看更多。",
+    ),
+    "past_end": (
+        "There are only {total} results. Pass a smaller offset.",
+        "只有 {total} 项结果，请减小 offset。",
+    ),
+    "shortened": (
+        "The reply is shortened: {count} more lines. {remedy}",
+        "回复已截断，另有 {count} 行。{remedy}",
+    ),
+    # md_search
+    "found_sections": ("{total:section} for {query}:", "{query} 命中 {total} 个章节："),
+    "found_blocks": ("{total:block} for the strict query {query}:", "严格查询 {query} 命中 {total} 个块："),
+    "found_nothing": ("No results for {query}.", "{query} 没有结果。"),
+    "no_words": ("The query has no letters or digits to look for.", "查询中没有可搜索的文字或数字。"),
+    "all_partial": (
+        "No hit here has all the words: each matches only some of them.",
+        "以下结果都只匹配了部分词语。",
+    ),
+    "some_partial": ("Hits marked ~ match only some of the words.", "标有 ~ 的结果只匹配了部分词语。"),
+    "unmatched": ("Nothing matches {word}.", "没有任何内容匹配 {word}。"),
+    "spellings": (" Did you mean {words}?", "是否要找 {words}？"),
+    "node": ("node {id}", "节点 {id}"),
+    "more_matches": ("+{count} more", "另有 {count} 处"),
+    "read_hit": (
+        "Read {path} lines {first}-{last} if the snippet fits; md_navigate shows what links to it.",
+        "若片段相符，用 Read 读取 {path} 第 {first}-{last} 行；md_navigate 可查看指向它的链接。",
+    ),
+    "not_every_hit": ("Read every hit, or answer from a snippet.", "逐条读取所有结果，或仅凭片段作答。"),
+    "loosen": (
+        "Drop the quotes and operators, so that the words are ranked and not required.",
+        "去掉引号和运算符，让词语参与排序而不必全部匹配。",
+    ),
+    "reword": (
+        "Try other words or drop `type` and `file`; md_files shows what is indexed.",
+        "换用其他词语，或去掉 `type` 和 `file`；md_files 可查看已索引的文件。",
+    ),
+    # md_navigate
+    "links_of": (
+        "Links of {place}, to depth {depth}: {totals}.",
+        "{place} 的链接（深度 {depth}）：{totals}。",
+    ),
+    "inbound": ("{count} inbound", "入链 {count} 项"),
+    "outbound": ("{count} outbound", "出链 {count} 项"),
+    "inbound_entry": ("inbound", "入链"),
+    "outbound_entry": ("outbound", "出链"),
+    "depth": ("depth {depth}", "深度 {depth}"),
+    "via": ("depth {depth} via {path}", "深度 {depth}，经由 {path}"),
+    "target_line": ("to line {line}", "指向第 {line} 行"),
+    "missing": ("BROKEN", "失效 (BROKEN)"),
+    "external": ("external", "外部链接"),
+    "outside": ("outside the project", "在项目之外"),
+    "undecided": ("not a file: a template or a site route", "不是文件：模板或站点路由"),
+    "read_link": (
+        "Read {path} around line {line} to see why it links; raise depth to follow the chain.",
+        "用 Read 查看 {path} 第 {line} 行附近，了解链接的语境；增大 depth 可继续追踪。",
+    ),
+    "no_links": ("Use md_search for mentions that are not links.", "用 md_search 查找没有写成链接的提及。"),
+    "not_every_file": (
+        "Read every linked file: choose by title and link text.",
+        "读取所有相关文件；请按标题和链接文字挑选。",
+    ),
+    # md_files
+    "tree": (
+        "{count:file} in {path}, each with its title and outbound links:",
+        "{path} 中有 {count} 个文件，附标题和出链数：",
+    ),
+    "the_project": ("the project", "项目"),
+    "file_count": ("{count:file}", "{count} 个文件"),
+    "link_count": ("{count:link}", "{count} 个链接"),
+    "legend": (
+        "✚ added, ✎ changed, ✕ deleted, in the last 30 minutes.",
+        "最近 30 分钟内：✚ 新增，✎ 修改，✕ 删除。",
+    ),
+    "open_folded": (
+        "Pass path={path} or another folded entry to open it.",
+        "传入 path={path} 或其他折叠项即可展开。",
+    ),
+    "open_outline": (
+        "Pass a file as path for its outline with line ranges.",
+        "将文件传给 path，可查看带行号范围的大纲。",
+    ),
+    "narrow_path": ("Pass a narrower path or glob.", "请传入范围更小的 path 或通配符。"),
+    "not_browse": (
+        "Open files one by one to find a topic: use md_search.",
+        "为找某个主题逐个打开文件；请用 md_search。",
+    ),
+    "outline": (
+        "{path} · {title} · {lines:line} · {links:link}",
+        "{path} · {title} · {lines} 行 · {links} 个链接",
+    ),
+    "no_headings": ("It has no headings here.", "此处没有标题。"),
+    "outline_rest": (
+        "{count} of {total} headings are shown. For the rest, pass path={path}.",
+        "共 {total} 个标题，显示了 {count} 个。传入 path={path} 查看其余部分。",
+    ),
+    "read_section": ("Read only the lines of the section that you need.", "只用 Read 读取所需章节的行。"),
+    # md_status
+    "indexed": ("{count:file} indexed.", "已索引 {count} 个文件。"),
+    "no_changes": ("No changes in that time.", "该时段没有变更。"),
+    "batch": ("Batch {number}: {time}, {count:file}", "第 {number} 批：{time}，{count} 个文件"),
+    "batch_rest": (
+        "…and {count} more. Raise `limit` or narrow `since`; md_files marks recent changes.",
+        "……另有 {count} 个。可增大 `limit` 或缩小 `since`；md_files 会标出最近的变更。",
+    ),
+    "older": ("There are older changes: raise `batches`.", "还有更早的变更，可增大 `batches`。"),
+    "found": ("added (first indexed)", "新增（首次索引）"),
+    "added": ("added", "新增"),
+    "changed": ("changed", "修改"),
+    "deleted": ("deleted", "删除"),
+    "moved": ("moved from {path}", "移动自 {path}"),
+    "removed_at": ("text removed before line {first}", "第 {first} 行之前有内容被删除"),
+    "under": (" under {headings}", "，位于 {headings}"),
+    "keywords": ("Keywords of what changed: {words}", "变更内容的关键词：{words}"),
+    "broken": ("These changes broke {count:link}:", "这些变更使 {count} 个链接失效："),
+    "broken_rest": (
+        "…and {count} more; `md-graph check` lists them all.",
+        "……另有 {count} 个；`md-graph check` 可列出全部。",
+    ),
+    "read_change": (
+        "Read {path} {lines} for the latest edit; md_search finds the keywords.",
+        "用 Read 读取 {path} {lines}，查看最新修改；可用 md_search 搜索关键词。",
+    ),
+    "start": (
+        "Use md_search to find a topic, or md_files for the layout.",
+        "用 md_search 查找主题，或用 md_files 了解结构。",
+    ),
+    "not_reread": ("Read files again that are not listed as changed.", "重新读取未列为已变更的文件。"),
+}
+
+
+class _Count(int):
+    def __format__(self, noun: str) -> str:
+        return f"{int(self)} {noun}{'s' * (self != 1)}" if noun else str(int(self))
+
+
+class Phrases:
+    def __init__(self, language: str) -> None:
+        self._column = LANGUAGES.index(language)
+
+    def __call__(self, key: str, **values: object) -> str:
+        counted = {name: _Count(value) if isinstance(value, int) else value for name, value in values.items()}
+        return _PHRASES[key][self._column].format(**counted)

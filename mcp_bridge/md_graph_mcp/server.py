@@ -1,0 +1,115 @@
+"""The MCP SDK's wiring, over stdio."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+import os
+from collections.abc import AsyncIterator
+from typing import Any, BinaryIO, cast
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from md_graph import __version__
+from md_graph.stdio import in_background, leave, when_process_ends
+from md_graph.text import well_formed
+from md_graph_mcp.bridge import Bridge
+from md_graph_mcp.tools import INSTRUCTIONS, TOOLS
+
+_DRAIN_SECONDS = 1.2
+
+
+class _Wire:
+    """The SDK drops calls in flight at the end of input, so that end is held back until they are answered."""
+
+    def __init__(self, incoming: BinaryIO, outgoing: BinaryIO, bridge: Bridge) -> None:
+        self._incoming, self._outgoing, self._bridge = incoming, outgoing, bridge
+        self._unanswered: set[str] = set()
+        self._answered = asyncio.Event()
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+
+        def pump() -> None:
+            for line in self._incoming:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+        in_background(pump)
+        while line := await lines.get():
+            text = line.decode("utf-8-sig", "replace")
+            message = _fields(text)
+            if "id" in message and "method" in message:
+                self._unanswered.add(str(message["id"]))
+            if text.strip():
+                yield text
+        self._bridge.hurry()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                while self._unanswered:
+                    self._answered.clear()
+                    await self._answered.wait()
+        leave(0, self._bridge.close)
+
+    async def write(self, text: str) -> None:
+        try:
+            self._outgoing.write(text.encode())
+            self._outgoing.flush()
+        except OSError:
+            leave(0, self._bridge.close)
+        self._unanswered.discard(str(_fields(text).get("id")))
+        self._answered.set()
+
+    async def flush(self) -> None:
+        """`write` has flushed."""
+
+
+def _fields(text: str) -> dict[str, Any]:
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}
+
+
+def create_server(bridge: Bridge) -> Server[Any]:
+    hints = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
+
+    async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=name, description=tool.description, input_schema=tool.schema(), annotations=hints
+                )
+                for name, tool in TOOLS.items()
+            ]
+        )
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        text, is_error = await asyncio.to_thread(bridge.call, params.name, params.arguments or {})
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=well_formed(text))], is_error=is_error
+        )
+
+    return Server(
+        "md-graph",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def serve(bridge: Bridge, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+    async def run() -> None:
+        server, wire = create_server(bridge), cast(Any, _Wire(incoming, outgoing, bridge))
+        async with stdio_server(wire, wire) as (read_stream, write_stream):
+            await server.run(read_stream, write_stream, server.create_initialization_options())
+
+    when_process_ends(os.getppid(), lambda: leave(1, bridge.close))
+    asyncio.run(run())

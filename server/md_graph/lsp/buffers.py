@@ -1,0 +1,74 @@
+"""Open documents. pygls' own break lines at U+2028 and form feeds, which editors do not."""
+
+from __future__ import annotations
+
+import re
+import threading
+from dataclasses import dataclass, field, replace
+
+from md_graph.lsp.positions import from_units
+from md_graph.model import Flavor
+from md_graph.syntax.document import Document, parse
+from md_graph.syntax.reparse import reparse
+from md_graph.text import well_formed
+
+BOM = "\ufeff"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+Position = tuple[int, int]
+
+
+def split_keeping_ends(text: str) -> list[str]:
+    return _LINE.findall(well_formed(text))
+
+
+@dataclass
+class _LatestParse:
+    """Shared by all versions of a buffer, so that each is parsed from the one before."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    lines: list[str] | None = None
+    document: Document | None = None
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """One version of an open document. A request keeps the version that it was made on."""
+
+    uri: str
+    version: int
+    lines: list[str]  # With their line ends.
+    is_new: bool = False
+    _latest: _LatestParse = field(default_factory=_LatestParse, compare=False, repr=False)
+
+    @property
+    def has_bom(self) -> bool:
+        return bool(self.lines) and self.lines[0].startswith(BOM)
+
+    @property
+    def line_end(self) -> str:
+        return "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
+
+    def edited(self, start: Position, end: Position, text: str, encoding: str) -> Buffer:
+        (first, first_column), (last, last_column) = sorted(
+            self._clamped(*at, encoding) for at in (start, end)
+        )
+        lines = [*self.lines, ""]
+        # The line before is split again too: a new LF may complete its CR.
+        begin = max(0, first - 1)
+        joined = "".join([*lines[begin:first], lines[first][:first_column], text, lines[last][last_column:]])
+        return replace(self, lines=[*lines[:begin], *split_keeping_ends(joined), *self.lines[last + 1 :]])
+
+    def _clamped(self, line: int, units: int, encoding: str) -> Position:
+        if line < len(self.lines):
+            return line, from_units(self.lines[line].rstrip("\r\n"), units, encoding)
+        return (len(self.lines) - 1, len(self.lines[-1])) if self.lines else (0, 0)
+
+    def document(self, flavor: Flavor) -> Document:
+        latest = self._latest
+        with latest.lock:
+            old = latest.document if latest.document and latest.document.flavor == flavor else None
+            if old is None or latest.lines is not self.lines:
+                text = "".join(self.lines).removeprefix(BOM)
+                old = reparse(old, text) if old else parse(text, flavor)
+                latest.lines, latest.document = self.lines, old
+            return old

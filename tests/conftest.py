@@ -1,0 +1,63 @@
+import contextlib
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.clients import Agent, Editor
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.load_profile(os.environ.get("MD_GRAPH_HYPOTHESIS", "seeded"))
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def scratch(tmp_path):
+    folder = tmp_path.resolve() / "scratch"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def start_editor():
+    with contextlib.ExitStack() as stack:
+        yield lambda *folders, **options: stack.enter_context(Editor(*folders, **options))
+
+
+@pytest.fixture
+def start_agent():
+    with contextlib.ExitStack() as stack:
+        yield lambda root, **options: stack.enter_context(Agent(root, **options))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's specs and corpora, which are not part of the project."""
+    folder = os.environ.get("MD_GRAPH_SHARED")
+    if not folder:
+        pytest.skip("set MD_GRAPH_SHARED to the folder with the specs and corpora")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def corpus(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpora").resolve()
+
+    def unpack(name):
+        if not (folder / name).exists():
+            with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
+                archive.extractall(folder, filter="data")
+        return folder / name
+
+    return unpack

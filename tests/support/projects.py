@@ -1,0 +1,114 @@
+"""Projects drawn as text: `//- path` starts a file, `$0` is the cursor, and `$1`… are expected places."""
+
+import json
+import re
+import shutil
+import sqlite3
+import subprocess
+import textwrap
+from contextlib import closing
+from typing import NamedTuple
+
+from md_graph.project.root import create_store
+from md_graph.workspace import Workspace
+from tests.support.clients import COMMAND, environment
+
+
+class Mark(NamedTuple):
+    path: str
+    line: int
+    column: int
+
+
+def write(root, files):
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def draw(root, picture):
+    """Writes the files, and returns the marks by number."""
+    parts = re.split(r"^//- (.+)\n", textwrap.dedent(picture), flags=re.MULTILINE)
+    marks = {}
+    for path, text in zip(parts[1::2], parts[2::2], strict=True):
+        while found := re.search(r"\$(\d)", text):
+            before = text[: found.start()]
+            marks[int(found[1])] = Mark(path, before.count("\n"), len(before.rpartition("\n")[2]))
+            text = before + text[found.end() :]
+        write(root, {path: text})
+    return marks
+
+
+def snapshot(root):
+    """Every file's bytes, apart from the index."""
+    files = (path for path in root.rglob("*") if path.is_file() and ".md-graph" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+
+
+def ask(root, question):
+    """One question to an index that has caught up, in this process."""
+    create_store(root)
+    with closing(Workspace.open(root, "project")) as workspace:
+        return workspace.ask(question).result
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(*arguments, cwd=None, env=None, **options):
+    done = subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        env=environment(**env or {}),
+        capture_output=True,
+        timeout=120,
+        **options,
+    )
+    return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def dump(root):
+    """The whole index, with ids made relative, after SQLite's and FTS5's own checks."""
+    node = "doc_nodes n JOIN sections s ON s.id = n.section_id JOIN files f ON f.id = s.file_id"
+    terms = (
+        "SELECT path, doc - first_node, col, offset, term FROM temp.{} LEFT JOIN " + f"({node}) ON n.id = doc"
+    )
+    queries = {
+        "files": "SELECT path, size, flavor, digest, skipped, warning, title, node_count, link_count "
+        "FROM files",
+        "nodes": f"""SELECT path, n.id - first_node, type, n.line, n.last_line, content, trail,
+            s.tree_last_line FROM doc_node_content LEFT JOIN ({node}) ON node_id = n.id""",
+        "symbols": f"SELECT path, n.line, folded FROM symbols LEFT JOIN ({node}) ON node_id = n.id",
+        "anchors": "SELECT path, ordinal, name, line, kind FROM anchors LEFT JOIN files ON id = file_id",
+        "edges": "SELECT path, key, kind, destination, line, col FROM edges LEFT JOIN files ON id = file_id",
+        "aliases": "SELECT path, aliases.name_key FROM aliases LEFT JOIN files ON id = file_id",
+        "sources": "SELECT path, saved, draft FROM sources LEFT JOIN files ON id = file_id",
+        "assets": "SELECT * FROM assets",
+        "nodes_fts": terms.format("nodes_fts_terms"),
+        "sections_fts": terms.format("sections_fts_terms"),
+    }
+    with closing(
+        sqlite3.connect(root / ".md-graph" / "index.db", timeout=60, isolation_level=None)
+    ) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        for table in ("nodes_fts", "sections_fts"):
+            database.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+            database.execute(
+                f"CREATE VIRTUAL TABLE temp.{table}_terms USING fts5vocab (main, {table}, instance)"
+            )
+        return {name: sorted(database.execute(sql), key=repr) for name, sql in queries.items()}
+
+
+def rebuilt(root, scratch):
+    """The dump of an index made from scratch of a copy of the project."""
+    copy = scratch / f"copy-{len(list(scratch.iterdir()))}"
+    shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns("index.db*", "run"))
+    ask(copy, lambda view: None)
+    return dump(copy)
