@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from md_graph import __version__
 from md_graph.stdio import in_background, leave, when_process_ends
-from md_graph.text import well_formed
+from md_graph.text import decode, well_formed
 from md_graph_mcp.bridge import Bridge
 from md_graph_mcp.tools import INSTRUCTIONS, TOOLS
 
@@ -40,12 +40,19 @@ class _Wire:
 
         in_background(pump)
         while line := await lines.get():
-            text = line.decode("utf-8-sig", "replace")
-            message = _fields(text)
+            if not line.strip():
+                continue
+            try:
+                message = json.loads(decode(line))
+            except (ValueError, RecursionError):
+                await self._refuse(types.PARSE_ERROR, "The message is not valid JSON.")
+                continue
+            if not isinstance(message, dict) or not message.keys() & {"id", "method"}:
+                await self._refuse(types.INVALID_REQUEST, "This is not a JSON-RPC 2.0 request.")
+                continue
             if "id" in message and "method" in message:
                 self._unanswered.add(str(message["id"]))
-            if text.strip():
-                yield text
+            yield well_formed(json.dumps(message, ensure_ascii=False))
         self._bridge.hurry()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
@@ -54,25 +61,23 @@ class _Wire:
                     await self._answered.wait()
         leave(0, self._bridge.close)
 
+    async def _refuse(self, code: int, message: str) -> None:
+        """The SDK is silent where it finds no id to answer."""
+        await self.write(
+            json.dumps({"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": message}}) + "\n"
+        )
+
     async def write(self, text: str) -> None:
         try:
             self._outgoing.write(text.encode())
             self._outgoing.flush()
         except OSError:
             leave(0, self._bridge.close)
-        self._unanswered.discard(str(_fields(text).get("id")))
+        self._unanswered.discard(str(json.loads(text).get("id")))
         self._answered.set()
 
     async def flush(self) -> None:
         """`write` has flushed."""
-
-
-def _fields(text: str) -> dict[str, Any]:
-    try:
-        message = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return message if isinstance(message, dict) else {}
 
 
 def create_server(bridge: Bridge) -> Server[Any]:

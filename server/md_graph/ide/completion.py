@@ -126,7 +126,7 @@ class _Completer:
         if folder in ("", "/", "./"):
             for path in self._by_name(name, assets=self._is_image):
                 spelled = spell_path(
-                    view.resolver, self._path, style.kind, path, prefix, Match("", form=form)
+                    view.resolver, self._path, style.kind, path, prefix + "_", Match("", form=form)
                 )
                 if spelled and self._is_wanted(path) and path != self._path:
                     yield Item(spelled, "file", self._detail(path), style.encode_path(spelled), span)

@@ -79,7 +79,7 @@ def _new_path(view: View, after: Resolver, moves: Mapping[str, str], source: str
         return None
     wanted = moved_path(was.path, moves)
     now = after.resolve_path(new_source, edge.kind, written)
-    if now.match and now.path == wanted and now.problem in (None, was.problem):
+    if now.reaches(wanted) and now.problem in (None, was.problem):
         return None
     spelling = spell_path(after, new_source, edge.kind, wanted, written, was.match)
     if spelling is None:

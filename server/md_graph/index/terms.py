@@ -28,7 +28,7 @@ class _Folding(dict[int, str]):
         character = chr(code)
         if code < 128:
             folded = character.lower()
-        elif unicodedata.category(character)[0] in "LMN":
+        elif unicodedata.category(character)[0] in "LMN" or PAIRED_RUN.match(character):
             folded = nfc(_ACCENTS.sub("", unicodedata.normalize("NFKD", character).casefold()))
         else:
             folded = " "

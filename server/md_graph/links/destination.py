@@ -10,7 +10,7 @@ from md_graph.model import LinkKind
 from md_graph.text import caseless
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_PLACEHOLDER = re.compile(r"\{.*\}|\{[{%]|<%|<\w+>|^\$[A-Z_(]|^%[\w(]+[)%]s?(?:/|$)")
+_PLACEHOLDER = re.compile(r"\{.*\}|\{[{%]|<%|<[\w-]+>|\*|^\$[A-Z_(]|^%[\w(]+[)%]s?(?:/|$)")
 _PAGE_SUFFIX = re.compile(r"\.(?:md|markdown|mdx|html)$")
 INDEX_STEMS = ("readme", "index", "_index")
 SAME_FILE = ""

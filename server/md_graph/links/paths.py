@@ -91,13 +91,13 @@ class PathFinder:
             path for path in files if is_markdown(path) and caseless(without_suffix(path)).endswith(ending)
         ]
         if fitting := notes or [path for path in files if caseless(path).endswith(ending)]:
-            return _nearest(fitting, folder, "name")
+            return _nearest(fitting, folder, name, "name")
         for base in starts:  # Files that are ignored have no entry under their name.
             match = self.complete(join(base, name))
             if match and not match.is_folder:
                 return match._replace(same_case=True, form="name", base=base)
         aliased = [path for path in self._tree.aliased(name_key(name)) if is_within(path, vault)]
-        return _nearest(aliased, folder, "alias") if aliased else None
+        return _nearest(aliased, folder, name, "alias") if aliased else None
 
     def _reentered(self, path: str) -> str:
         """`../docs/a.md` is inside a project that is the repository's `docs`."""
@@ -173,6 +173,10 @@ class PathFinder:
         return self._spellings[folder]
 
 
-def _nearest(paths: list[str], folder: str, form: Form) -> Match:
-    best, *rivals = sorted(set(paths), key=lambda path: (not is_within(path, folder), len(path), path))
+def _nearest(paths: list[str], folder: str, name: str, form: Form) -> Match:
+    def distance(path: str) -> tuple[bool, bool, int, str]:
+        is_spelled_so = any(nfc(each).endswith(nfc(name)) for each in (path, without_suffix(path)))
+        return not is_spelled_so, not is_within(path, folder), len(path), path
+
+    best, *rivals = sorted(set(paths), key=distance)
     return Match(best, form=form, rivals=tuple(rivals))

@@ -27,6 +27,13 @@ class Target(NamedTuple):
     def is_broken(self) -> bool:
         return self.status == "missing" or self.problem == "missing-anchor"
 
+    def reaches(self, path: str) -> bool:
+        """A link to a folder still reaches it when the folder has an index page."""
+        is_its_index = (
+            bool(self.match and self.match.form == "index") and self.path.rpartition("/")[0] == path
+        )
+        return self.match is not None and (self.path == path or is_its_index)
+
     @property
     def is_file(self) -> bool:
         return self.status == "found" and not (self.match and self.match.is_folder)

@@ -62,7 +62,7 @@ def spell_path(
     """A decoded path that leads from `source` to `wanted`, as close to the earlier path `like` as can be."""
     for spelling in _spellings(resolver, source, kind, wanted, like, was):
         target = resolver.resolve_path(source, kind, spelling)
-        if target.path == wanted and target.status != "missing" and not target.problem:
+        if target.reaches(wanted) and not target.problem:
             return spelling
     return None
 

@@ -51,7 +51,7 @@ class Server:
         self.session = session = Session()
         self._diagnostics = Diagnostics(session)
         self._status = Status(session)
-        self._is_shut_down = False
+        self._is_shut_down = self._shows_lenses = False
         self._lens_refresh: asyncio.TimerHandle | None = None
         session.listeners += [self._status.report, self._on_index_change]
         editor = editing.Editor(session)
@@ -103,6 +103,7 @@ class Server:
         self, method: str, need: Need, handler: Callable[[Context, Any], object]
     ) -> None:
         async def answer(params: Any) -> object:
+            self._shows_lenses |= method == types.TEXT_DOCUMENT_CODE_LENS
             uri = (params.item if hasattr(params, "item") else params.text_document).uri
             return await self.session.run(uri, need, lambda context: handler(context, params))
 
@@ -155,7 +156,7 @@ class Server:
         session = self.session
         if self._lens_refresh:
             self._lens_refresh.cancel()
-        if session.setting("capabilities.workspace.codeLens.refreshSupport"):
+        if self._shows_lenses and session.setting("capabilities.workspace.codeLens.refreshSupport"):
             send = session.connection.protocol.send_request
             self._lens_refresh = session.loop.call_later(1, send, types.WORKSPACE_CODE_LENS_REFRESH)
 

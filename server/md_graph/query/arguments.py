@@ -163,6 +163,12 @@ def is_glob(pattern: str) -> bool:
     return re.search(r"[*?\[]", pattern) is not None
 
 
+def _as_ignore_pattern(written: str, path: str) -> str:
+    """As in .gitignore, `*.md` matches in every folder, and `./*.md` only at the top."""
+    start = "/" if written.lstrip().startswith(("./", "/")) else "\\" * (path[0] in "!#")
+    return start + path.replace("[[]", "\\[")
+
+
 def matching_paths(view: View, written: str) -> list[str]:
     """The indexed files that a file, a folder or a glob means."""
     path = project_path(view, written)
@@ -170,7 +176,7 @@ def matching_paths(view: View, written: str) -> list[str]:
         paths = [row[0] for row in view.reader.listing(folder)]
     elif file := find_file(view, path):
         paths = [file]
-    elif is_glob(path) and (spec := compile_patterns(("\\" * (path[0] in "!#") + path,))):
+    elif is_glob(path) and (spec := compile_patterns((_as_ignore_pattern(written, path),))):
         paths = [file for file in view.reader.paths() if spec.match_file(nfc(file))]
     else:
         paths = [file for file in view.reader.named(name_key(path)) if file.endswith("/" + path)]

@@ -18,7 +18,8 @@ def problem_of(view: View, reference: Reference) -> Problem | None:
     if any(fnmatchcase(spelling, pattern) for pattern in config.ignored_targets for spelling in spellings):
         return None
     severity = config.severity(target.problem)
-    return Problem(source, edge.written_at, target.problem, severity, edge.written, _message(reference))
+    message = _message(reference) + " No link uses this definition." * (edge.kind == "definition")
+    return Problem(source, edge.written_at, target.problem, severity, edge.written, message)
 
 
 def _message(reference: Reference) -> str:

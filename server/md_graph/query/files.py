@@ -23,6 +23,7 @@ from md_graph.query.arguments import (
 from md_graph.query.changes import BATCH_SECONDS, fold
 from md_graph.query.view import View
 
+_TREE_BYTES = 17_000
 _MARKS = {"found": "added", "added": "added", "moved": "added", "changed": "changed", "deleted": "deleted"}
 
 
@@ -67,7 +68,7 @@ def files(view: View, path: str | None = None, rows: int = 150) -> Group | Outli
     folder = find_folder(view, wanted)
     if folder is None and (find_file(view, wanted) or not is_glob(wanted.partition("#")[0])):
         return _outline(view, path or "", marks)
-    chosen = None if folder is not None else set(matching_paths(view, wanted))
+    chosen = None if folder is not None else set(matching_paths(view, path or ""))
     if folder is None:
         parents = wanted.split("/")[:-1]
         folder = "/".join(
@@ -82,7 +83,12 @@ def files(view: View, path: str | None = None, rows: int = 150) -> Group | Outli
     if folder and not members:
         raise unknown_path(view, folder)
     top = Group("folder", prefix, members, 0)
-    _unfold(top, rows)
+    # Long names and titles make for fewer rows.
+    sample = members[:: 1 + len(members) // 200]
+    row_size = 30 + sum(len(f"{file.path}{file.title[:60]}".encode()) for file in sample) // (
+        len(sample) or 1
+    )
+    _unfold(top, min(rows, _TREE_BYTES // row_size))
     return top
 
 
@@ -128,7 +134,9 @@ def _by_first_letters(top: Group, rows: int) -> list[Group | File]:
         groups[file.path[: max(shared, len(top.path)) + 1]].append(file)
     suffix = "*.*" if kept else "*"
     folded = [
-        files[0] if len(files) == 1 else Group("pattern", glob.escape(start) + suffix, files, 1)
+        files[0]
+        if len(files) == 1
+        else Group("pattern", "./" * ("/" not in start) + glob.escape(start) + suffix, files, 1)
         for start, files in groups.items()
     ]
     return [*kept, *folded]

@@ -11,7 +11,7 @@ from markdown_it.rules_block import StateBlock
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
 
 
-def delimited(marker: str, token_type: str) -> RuleFuncBlockType:
+def delimited(marker: str, token_type: str, holding: str = "") -> RuleFuncBlockType:
     """Lines between two markers, such as `$$`. A pair on one line is left to the inline rules."""
 
     def rule(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
@@ -22,11 +22,10 @@ def delimited(marker: str, token_type: str) -> RuleFuncBlockType:
         last = bisect_left(state.eMarks, close, line)
         if close < state.eMarks[line] or last >= end_line:
             return False
-        if (
-            state.src[close + len(marker) : state.eMarks[last]].strip()
-            and state.skipSpaces(state.bMarks[last]) == close
-        ):
-            return False  # That marker opens a block of its own.
+        if state.src[close + len(marker) : state.eMarks[last]].strip():
+            return False  # Text follows, so that marker may well open something of its own.
+        if holding and (holding not in state.src[start:close] or state.src.count(marker, 0, start) % 2):
+            return False
         if not silent:
             token = state.push(token_type, "", 0)
             token.content = state.src[start + len(marker) : close]

@@ -18,7 +18,8 @@ _MARKUP = re.compile(f"{_HIDDEN}|({html_re.open_tag})|{html_re.close_tag}|<[!?][
 def read_tag(source: Source, start: int, end: int, links: list[Link], anchors: list[Anchor]) -> None:
     if not source.text[start + 1].isalpha():
         return
-    name = source.text[start + 1 : start + 5].lower().split()[0]
+    tag = source.text[start + 1 : min(end, start + 40)].split()[0]
+    name, is_component = tag.lower(), tag[0].isupper() and not tag.isupper()
     for attribute in _ATTRIBUTE.finditer(source.text, start, end):
         if attribute[2] is None:
             continue
@@ -28,6 +29,8 @@ def read_tag(source: Source, start: int, end: int, links: list[Link], anchors: l
         if not written or "\n" in written:
             continue
         if key in ("href", "src"):
+            if written[0] == "{" or (is_component and "." not in written.rpartition("/")[2]):
+                continue  # A JSX expression, or a route that only the component can interpret.
             offset = source.text.index(written, attribute.start(2) + is_quoted)
             place = source.span(offset, offset + len(written))
             whole = source.span(start, end)

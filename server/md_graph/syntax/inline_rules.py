@@ -10,7 +10,7 @@ from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.rules_inline import StateInline
 
 MATH = re.compile(r"\$\$[^$]+\$\$|\$`[^`]+`\$|\$(?=\S)(?:[^$`\\]|\\.)++(?<=\S)\$(?!\d)", re.DOTALL)
-OBSIDIAN_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^[^\s\[\]]+\]")
 _WIKI = re.compile(r"!?\[\[(?=[^\[\]\n]*[^\s\[\]])([^\[\]\n]+)\]\]")
 _UNDEFINED = re.compile(r"\[([^\[\]]+)\]\[([^\[\]]*)\](?![(\[])")
@@ -33,6 +33,20 @@ def matching(pattern: re.Pattern[str], token_type: str) -> RuleFuncInlineType:
 
 _wiki_token = matching(_WIKI, "wiki")
 _footnote_token = matching(_FOOTNOTE, "footnote")
+
+
+def comment(holding: str) -> RuleFuncInlineType:
+    """Obsidian's `%%comment%%`, if it holds that text."""
+    token = matching(_COMMENT, "comment")
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        match = _COMMENT.match(state.src, state.pos, state.posMax)
+        if match is None or holding not in match[0]:
+            return False
+        # The end of a pair that stayed text opens nothing.
+        return not (holding and state.src.count("%%", 0, state.pos) % 2) and token(state, silent)
+
+    return rule
 
 
 def footnote(state: StateInline, silent: bool) -> bool:

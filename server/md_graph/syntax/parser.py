@@ -45,8 +45,7 @@ def _add_block_rules(md: MarkdownIt, flavor: Flavor) -> None:
 
     add("footnote_def", footnote_def, "paragraph", "reference")
     add("math_block", block_rules.delimited("$$", "math_block"))
-    if flavor == "obsidian":
-        add("comment_block", block_rules.delimited("%%", "comment_block"), "paragraph")
+    add("comment_block", block_rules.delimited("%%", "comment_block", _comment_needs(flavor)), "paragraph")
     if flavor.startswith("mkdocs"):
         add("container", block_rules.mkdocs_container, "paragraph", "reference", "blockquote")
 
@@ -62,5 +61,9 @@ def _add_inline_rules(md: MarkdownIt, flavor: Flavor) -> None:
     ruler.push("footnote", inline_rules.footnote)
     ruler.push("undefined_reference", inline_rules.undefined_reference)
     ruler.push("math", inline_rules.matching(inline_rules.MATH, "math"))
-    if flavor == "obsidian":
-        ruler.push("comment", inline_rules.matching(inline_rules.OBSIDIAN_COMMENT, "comment"))
+    ruler.push("comment", inline_rules.comment(_comment_needs(flavor)))
+
+
+def _comment_needs(flavor: Flavor) -> str:
+    """Outside a vault `%%` is text, unless a wiki link inside shows that it was written in Obsidian."""
+    return "" if flavor == "obsidian" else "[["

@@ -50,8 +50,10 @@ def _patched(old: Document, lines: list[str]) -> Content | None:
     lookahead = restarts[last + 1] if last + 1 < len(restarts) else len(old.lines)
     region = lines[start - 1 : lookahead + growth]
     both = "\n".join([*region, *old.lines[start:lookahead]])
-    if "$$" in both or "%%" in both or len(both) > _MAX_REGION_SIZE:
+    if "$$" in both or len(both) > _MAX_REGION_SIZE:
         return None  # Such a marker can pair with one anywhere.
+    if "%%" in both or ("[[" in both and any("%%" in line for line in lines)):
+        return None  # So can this, and a wiki link decides whether the pair is a comment.
 
     found = read_content(region, old.flavor, True, before.references)
     offset, region_end = start - 1, end + growth - start + 1
