@@ -1,0 +1,154 @@
+"""Runs VS Code, as code-server in Chromium, with the packaged extension, and works it as a user does."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+import psutil
+
+from editors.harness import (
+    PATIENCE_SECONDS,
+    REPOSITORY,
+    editor_environment,
+    eventually,
+    tool,
+    unavailable,
+    write_files,
+)
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, FrameLocator, Locator, Page
+
+VSIX = REPOSITORY / "editors/vscode/md-graph.vsix"
+
+SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "editor.quickSuggestions": {"other": "off"},
+    "extensions.autoCheckUpdates": False,
+    "files.autoSave": "off",
+    "files.hotExit": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+
+
+def texts(elements: Locator) -> list[str]:
+    return [" ".join(text.split()) for text in elements.all_inner_texts()]
+
+
+@dataclass
+class Workbench:
+    page: Page
+    project: Path
+    pid: int
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type_in_picker(self, text: str) -> None:
+        self.page.locator(".quick-input-box input").fill(text)
+
+    def picker_rows(self) -> Locator:
+        return self.page.locator(".quick-input-list .monaco-list-row:visible")
+
+    def _pick(self, typed: str, label: str) -> None:
+        self.press("F1")
+        self.type_in_picker(typed)
+        self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first.click()
+
+    def run(self, command: str) -> None:
+        self._pick(f">{command}", command)
+
+    def open(self, path: str, line: int = 1, column: int = 1) -> None:
+        name = Path(path).name
+        self._pick(f"{path}:{line}:{column}", name)
+        eventually(self.place, (name, line, column))
+
+    def place(self) -> tuple[str, int, int] | None:
+        """The active file's name, and the cursor's line and column."""
+        names = texts(self.page.locator(".editor-group-container.active .tab.active .label-name"))
+        cursor = re.search(r"Ln (\d+), Col (\d+)", "".join(texts(self.page.locator(".statusbar"))))
+        return (names[0], int(cursor[1]), int(cursor[2])) if names and cursor else None
+
+    def status(self) -> str:
+        return "".join(texts(self.page.locator(".statusbar-item", has_text="md-graph:")))
+
+    def notifications(self) -> list[str]:
+        return texts(self.page.locator(".notifications-toasts .notification-list-item-message"))
+
+    def link_rows(self) -> Locator:
+        return self.page.get_by_role("tree", name="Links").get_by_role("treeitem")
+
+    def problems(self) -> list[str]:
+        return texts(self.page.locator(".markers-panel .marker-message-line"))
+
+    def graph(self) -> FrameLocator:
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    for member in [*psutil.Process(process.pid).children(recursive=True), process]:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    process.wait()
+
+
+@contextmanager
+def _code_server(home: Path, environment: dict[str, str], trusted: bool) -> Iterator[tuple[str, int]]:
+    if not VSIX.exists():
+        unavailable(VSIX.name)
+    # Under the system's Node the editor may load and never start its extensions.
+    command = [tool("conda/bin/node"), tool("conda/share/code-server/out/node/entry.js")]
+    command += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    environment = {**environment, "EXTENSIONS_GALLERY": "{}"}
+    subprocess.run([*command, "--install-extension", VSIX], env=environment, check=True, capture_output=True)
+
+    command += ["--auth", "none", "--bind-addr", "127.0.0.1:0"]
+    command += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
+    command += ["--disable-workspace-trust"] if trusted else []
+    log = home / "code-server.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        address = re.compile(r"listening on (http://127\.0\.0\.1:\d+)")
+        eventually(lambda: bool(address.search(log.read_text())))
+        yield address.findall(log.read_text())[0], process.pid
+    finally:
+        _stop(process)
+
+
+@contextmanager
+def start_vscode(
+    browser: Browser,
+    project: Path,
+    home: Path,
+    *,
+    settings: dict[str, object] | None = None,
+    with_server: bool = True,
+    trusted: bool = True,
+) -> Iterator[Workbench]:
+    environment = editor_environment(home, with_server=with_server)
+    text = json.dumps(SETTINGS | (settings or {}))
+    write_files(home / "data", {"User/settings.json": text, "Machine/settings.json": text})
+    with (
+        _code_server(home, environment, trusted) as (address, pid),
+        browser.new_context(viewport={"width": 1280, "height": 760}) as context,
+    ):
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page = context.new_page()
+        page.goto(f"{address}/?{urlencode({'folder': project})}")
+        page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
+        yield Workbench(page, project, pid)
