@@ -1,5 +1,6 @@
 """Projects drawn as text: `//- path` starts a file, `$0` is the cursor, and `$1`… are expected places."""
 
+import ctypes
 import json
 import re
 import shutil
@@ -62,13 +63,13 @@ class Run(NamedTuple):
         return json.loads(self.out)
 
 
-def run(*arguments, cwd=None, env=None, **options):
+def run(*arguments, cwd=None, env=None, timeout=120, **options):
     done = subprocess.run(
         [COMMAND, *map(str, arguments)],
         cwd=cwd,
         env=environment(**env or {}),
         capture_output=True,
-        timeout=120,
+        timeout=timeout,
         **options,
     )
     return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
@@ -112,3 +113,10 @@ def rebuilt(root, scratch):
     shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns("index.db*", "run"))
     ask(copy, lambda view: None)
     return dump(copy)
+
+
+def without_privileges():
+    """For `preexec_fn` on Linux: the child obeys file modes, also when the tests run as root."""
+    drop_from_bounding_set, override_modes, read_anything = 24, 1, 2
+    for capability in (override_modes, read_anything):
+        ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0)

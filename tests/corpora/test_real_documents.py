@@ -1,0 +1,79 @@
+"""The promises of search and rename, on real documentation."""
+
+import random
+import re
+import shutil
+from collections import Counter
+
+import pytest
+
+from md_graph.ide.rename import rename, subject_at
+from md_graph.index.terms import PAIRED
+from md_graph.query.search.engine import search
+from tests.support.links import destinations, without_destinations, write_edits
+from tests.support.projects import ask, run, write
+
+SPACED_LETTER = f"[^\\W_{PAIRED}]"
+
+
+@pytest.mark.parametrize("name", ["book", "docs-cn"])
+def test_paging_a_phrase_finds_every_block_that_a_scan_finds(corpus, name):
+    def compare(view):
+        files = [view.reader.file(path) for path in view.reader.paths()]
+        texts = {
+            node.id: node.text.lower()
+            for file in files
+            for node in view.reader.nodes(file.first_node, file.node_count)
+        }
+        chance, compared = random.Random(1), 0
+        for text in chance.sample(sorted(texts.values()), 60):
+            units = list(re.finditer(f"[{PAIRED}]|{SPACED_LETTER}+", text))
+            if len(units) < 6:
+                continue
+            first = chance.randrange(len(units) - 4)
+            phrase = text[units[first].start() : units[first + chance.randrange(1, 4)].end()]
+            edges = [
+                f"(?{way}!{SPACED_LETTER})" * bool(re.match(SPACED_LETTER, end))
+                for way, end in (("<", phrase[0]), ("", phrase[-1]))
+            ]
+            whole_words = re.compile(re.escape(phrase).join(edges))
+            scanned = {node for node, other in texts.items() if phrase in other and whole_words.search(other)}
+            query = '"' + phrase.replace('"', '""') + '"'
+            total = search(view, query).total
+            if total <= 1000:
+                pages = (search(view, query, 50, offset=offset) for offset in range(0, total, 50))
+                assert scanned <= {hit.node.id for page in pages for hit in page.hits}, query
+                compared += 1
+            assert total >= len(scanned) > 0, query
+        return compared
+
+    assert ask(corpus(name), compare) > 30
+
+
+@pytest.fixture
+def docs_cn(corpus, scratch):
+    ask(corpus("docs-cn"), lambda view: None)
+    return shutil.copytree(corpus("docs-cn"), scratch / "docs-cn")
+
+
+def test_moving_a_large_folder(docs_cn):
+    moves = {"sql-statements": "reference/sql (all)"}
+    before, bytes_before = destinations(docs_cn, moves), without_destinations(docs_cn, moves)
+    assert len(run("mv", *moves, *moves.values(), cwd=docs_cn).json["edits"]) > 1000
+    assert destinations(docs_cn) == before and without_destinations(docs_cn) == bytes_before
+
+
+def test_renaming_the_most_linked_heading(docs_cn):
+    before, bytes_before = destinations(docs_cn), without_destinations(docs_cn)
+    (path, line), count = Counter(place for place in before.values() if place[1] is not None).most_common(1)[
+        0
+    ]
+    old_line = (docs_cn / path).read_text("utf-8").split("\n")[line]
+    edits, _ = ask(
+        docs_cn, lambda view: rename(subject_at(view, path, view.document(path), line, 0), "新 new_name")
+    )
+    write_edits(docs_cn, edits)
+    assert destinations(docs_cn) == before and sum(map(len, edits.values())) > count > 20
+    lines = (docs_cn / path).read_text("utf-8").split("\n")
+    write(docs_cn, {path: "\n".join([*lines[:line], old_line, *lines[line + 1 :]])})
+    assert without_destinations(docs_cn) == bytes_before

@@ -1,0 +1,152 @@
+import os
+
+import pytest
+
+from tests.support.clients import ReplyError, eventually
+from tests.support.projects import run, write
+
+
+def spans(locations):
+    return [(each["range"]["start"]["character"], each["range"]["end"]["character"]) for each in locations]
+
+
+@pytest.mark.parametrize(("encoding", "start"), [("utf-8", 12), ("utf-16", 8), ("utf-32", 7)])
+def test_position_encodings(root, start_editor, encoding, start):
+    write(root, {"a.md": "# A\n", "open.md": "🌊中 [a](x.md)\n", "shut.md": "🌊中 [a](a.md)\n"})
+    editor = start_editor(root, encoding=encoding)
+    editor.open("open.md")
+    editor.change("open.md", "a", (0, start), (0, start + 1))
+    found = editor.request(
+        "textDocument/references", editor.at("a.md", 0, 0) | {"context": {"includeDeclaration": False}}
+    )
+    assert editor.hello["capabilities"]["positionEncoding"] == encoding
+    assert spans(found) == [(start, start + 4)] * 2
+
+
+def test_diagnostics_follow_their_targets(root, start_editor):
+    write(root, {"a.md": "[x](b.md#part) ![y](pic.png)\n", "b.md": "## Part\n"})
+    editor = start_editor(root)
+    editor.open("a.md")
+    editor.wait_for_codes("a.md", ["missing-file"])
+    write(root, {"pic.png": ""})
+    editor.wait_for_codes("a.md", [])
+    editor.open("b.md", "## Renamed\n")
+    editor.wait_for_codes("a.md", ["missing-anchor"])
+    editor.notify("textDocument/didClose", editor.document("b.md"))
+    editor.wait_for_codes("a.md", [])
+    (root / "b.md").rename(root / "B.md")
+    editor.wait_for_codes("a.md", ["case-mismatch"])
+    write(root, {".md-graph/config.toml": '[diagnostics]\ncase-mismatch = "off"\n'})
+    editor.wait_for_codes("a.md", [])
+
+
+def test_the_editor_check_and_navigate_agree(root, start_editor):
+    links = "[1](gone.md) [2](b.md#no) [three][no] [^4] [[twin]] [6](B.md) "
+    links += '[[b]] [8][r] <a href="b">\n\n[r]: b.md\n'
+    write(root, {"a.md": links, "b.md": "", "x/twin.md": "", "y/twin.md": ""})
+    codes = [
+        "missing-file",
+        "missing-anchor",
+        "undefined-reference",
+        "undefined-footnote",
+        "ambiguous-wiki-link",
+        "case-mismatch",
+    ]
+    editor = start_editor(root)
+    editor.open("a.md")
+    editor.wait_for_codes("a.md", codes)
+    assert [problem["code"] for problem in run("check", root).json["problems"]] == codes
+    entries = run("navigate", "a.md", "--direction", "outbound", cwd=root).json["entries"]
+    assert {link["problem"] for entry in entries for link in entry["links"]} == {*codes, None}
+    backlinks = editor.request("mdGraph/links", {"uri": editor.uri("b.md")})["backlinks"][0]["links"]
+    assert [link["text"] for link in backlinks] == [
+        link["text"] for each in entries if each["path"] == "b.md" for link in each["links"]
+    ]
+
+
+def test_every_read_only_request(root, start_editor):
+    write(
+        root,
+        {"a.md": "# A\n\n## Part\n\n[b](b.md#b)\n", "b.md": "# B\n\n![x](http://e.org) \\<img> [a](a.md)\n"},
+    )
+    editor = start_editor(root)
+    editor.open("a.md")
+
+    def ask(method, params=None):
+        return editor.request(f"textDocument/{method}", params or editor.document("a.md"))
+
+    assert ask("documentSymbol")[0]["children"][0]["name"] == "Part"
+    assert ask("documentLink")[0]["target"] == editor.uri("b.md") + "#L1"
+    assert [lens["command"]["title"] for lens in ask("codeLens")] == ["1 backlink"]
+    assert ask("foldingRange") == [{"startLine": 0, "endLine": 4}, {"startLine": 2, "endLine": 4}]
+    assert ask("hover", editor.at("a.md", 4, 5))["contents"]["value"] == "**B** · b.md:1\n\nx \\<img> a"
+    assert ask("completion", editor.at("a.md", 4, 9))["items"][0]["textEdit"]["newText"] == "b"
+    (item,) = ask("prepareCallHierarchy", editor.at("a.md", 0, 2))
+    assert editor.request("callHierarchy/incomingCalls", {"item": item})[0]["from"]["name"] == "B"
+    assert editor.request("callHierarchy/outgoingCalls", {"item": item})[0]["to"]["name"] == "B"
+    graph = editor.request("mdGraph/graph", {"uri": editor.uri("a.md")})
+    assert [(node["id"], node["depth"]) for node in graph["nodes"]] == [("a.md", 0), ("b.md", 1)]
+    assert editor.request("mdGraph/rebuild") is None and editor.request("mdGraph/check") == {"problems": []}
+    eventually(lambda: editor.received("mdGraph/status")[-1]["state"] == "fresh")
+
+
+def test_edits(root, start_editor):
+    write(root, {"a.md": "[b](b.md) [new](new.md)\r\n", "b.md": "# B\n", "c.md": ""})
+    editor = start_editor(root)
+    editor.open("a.md")
+    where = editor.at("a.md", 0, 5)
+    assert editor.request("textDocument/prepareRename", where)["placeholder"] == "b.md"
+    edit, move = editor.request("textDocument/rename", where | {"newName": "sub/d.md"})["documentChanges"]
+    assert (edit["edits"][0]["newText"], edit["textDocument"]["version"]) == ("sub/d.md", 1)
+    assert move == {"kind": "rename", "oldUri": editor.uri("b.md"), "newUri": editor.uri("sub/d.md")}
+    moving = {"files": [{"oldUri": editor.uri("b.md"), "newUri": editor.uri("sub/d.md")}]}
+    assert editor.request("workspace/willRenameFiles", moving)["documentChanges"] == [edit]
+    with pytest.raises(ReplyError, match="exists already"):
+        editor.request("textDocument/rename", where | {"newName": "c.md"})
+    line = {"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": 0}}
+    actions = editor.request(
+        "textDocument/codeAction", editor.document("a.md") | {"range": line, "context": {"diagnostics": []}}
+    )
+    assert actions[-1]["edit"]["documentChanges"][0]["uri"] == editor.uri("new.md")
+
+
+def test_each_workspace_folder_uses_the_nearest_index(root, scratch, start_editor):
+    write(root, {"top.md": "# Top\n", "sub/a.md": "# One\n"})
+    write(scratch, {"b.md": "# Two\n"})
+    run("init", root)
+    assert sorted(start_editor(root / "sub", scratch).symbols("")) == ["One", "Top", "Two"]
+    assert (scratch / ".md-graph" / ".gitignore").exists() and not (root / "sub" / ".md-graph").exists()
+
+
+@pytest.mark.parametrize("is_home", [False, True], ids=["lone file", "home"])
+def test_no_scan_and_no_folder(root, start_editor, is_home):
+    write(root, {"a.md": "# One\n[b](b.md#two) [c](c.md)\n", "b.md": "\n# Two\n"})
+    editor = start_editor(
+        *[root] * is_home, env={"HOME": str(root), "USERPROFILE": str(root)} if is_home else {}
+    )
+    editor.open(root / "a.md")
+    assert (
+        editor.request("textDocument/definition", editor.at(root / "a.md", 1, 5))[0]["range"]["start"]["line"]
+        == 1
+    )
+    editor.wait_for_codes(root / "a.md", ["missing-file"])
+    assert editor.symbols("") == ["One"] and not (root / ".md-graph").exists()
+    assert editor.request("mdGraph/search", {"query": "one"})["total"] == 1
+
+
+def test_an_untitled_document(root, start_editor):
+    editor = start_editor(root)
+    editor.open("untitled:Untitled-1", "# A\n[a](#a) [b](#b) [c](c.md)\n")
+    assert (
+        editor.request("textDocument/definition", editor.at("untitled:Untitled-1", 1, 5))[0]["uri"]
+        == "untitled:Untitled-1"
+    )
+    editor.wait_for_codes("untitled:Untitled-1", ["missing-anchor"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_uris_keep_the_editors_spelling_of_a_linked_root(root, scratch, start_editor):
+    write(root, {"a.md": "[b](b.md)\n", "b.md": ""})
+    (scratch / "door").symlink_to(root)
+    editor = start_editor(scratch / "door")
+    assert editor.request("textDocument/definition", editor.at("a.md", 0, 5))[0]["uri"] == editor.uri("b.md")

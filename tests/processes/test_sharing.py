@@ -1,0 +1,115 @@
+"""Many processes on one index, and their deaths."""
+
+import random
+import re
+import sqlite3
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from md_graph.project.root import create_store
+from tests.support.clients import COMMAND, eventually
+from tests.support.projects import dump, rebuilt, run, write
+
+
+def value(root, sql):
+    try:
+        with closing(
+            sqlite3.connect(f"{(root / '.md-graph/index.db').as_uri()}?mode=rw", uri=True)
+        ) as database:
+            return database.execute(sql).fetchone()[0]
+    except sqlite3.OperationalError:
+        return 0
+
+
+def nodes_ever_written(root):
+    return value(root, "SELECT value - 1 FROM meta WHERE key = 'next_node' UNION ALL SELECT 0")
+
+
+def test_six_first_runs_at_once_parse_each_file_once(large):
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(lambda _: run("init", large), range(6)))
+    assert [(each.status, each.err, each.json["totalFiles"]) for each in results] == [(0, "", 800)] * 6
+    assert nodes_ever_written(large) == results[0].json["totalNodes"]
+    assert value(large, "SELECT count(*) FROM changes") == 800
+
+
+def test_a_warm_server_parses_nothing(large, start_editor):
+    written = run("init", large).json["totalNodes"]
+    (large / "0" / "0.md").touch()
+    assert start_editor(large).symbols("Page 799") == ["Page 799"]
+    assert nodes_ever_written(large) == written
+
+
+def test_servers_and_force_under_continuous_edits(large, scratch, start_editor, start_agent):
+    def save(number):
+        write(large, {"live.tmp": f"# One\n\nstamp v{number}\n\n# Two\n\nstamp v{number}\n"})
+        (large / "live.tmp").replace(large / "live.md")
+
+    save(0)
+    run("init", large)
+    editors, agents = [start_editor(large) for _ in range(2)], [start_agent(large) for _ in range(3)]
+    for agent in agents:
+        agent.fresh("md_files")
+    force, number = subprocess.Popen([COMMAND, "init", large, "--force"], stdout=subprocess.DEVNULL), 0
+    while force.poll() is None or number < 20:
+        save(number := number + 1)
+        for agent in agents:
+            assert re.findall(r"\*\* v(\d+)", agent.fresh("md_search", query="stamp")) == [str(number)] * 2
+        assert editors[number % 2].symbols("Page 799") == ["Page 799"]
+    assert force.returncode == 0 and [peer.stderr() for peer in editors + agents] == [""] * 5
+    assert value(large, "SELECT count(*) FROM changes WHERE kind != 'found'") == number
+    assert dump(large) == rebuilt(large, scratch)
+
+
+def test_readers_do_not_wait_for_a_writer(root, start_agent):
+    write(root, {"a.md": "quokka\n"})
+    run("init", root)
+    agent = start_agent(root)
+    agent.fresh("md_files")
+    with closing(sqlite3.connect(root / ".md-graph/index.db", isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert "Index: fresh" in agent.call("md_search", query="quokka")
+        assert run("search", "quokka", "--path", root).json["total"] == 1
+        write(root, {"b.md": "quokka\n"})
+        text = agent.call("md_search", query="quokka")
+        assert "1. a.md" in text and "Not yet in the index: b.md\nIndex: stale | stale files: 1" in text
+    assert "b.md:1-1" in agent.fresh("md_search", query="quokka")
+
+
+def test_when_the_builder_dies_another_carries_on(large, scratch, start_agent):
+    create_store(large)
+    builder = subprocess.Popen([COMMAND, "init", large], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    eventually(lambda: nodes_ever_written(large))
+    process = psutil.Process(builder.pid)
+    process.suspend()
+    agent = start_agent(large)
+    text = agent.call("md_files")
+    assert "Index: stale" in text and "Not yet in the index" in text
+    builder.kill()
+    builder.wait()
+    assert "800 files" in agent.fresh("md_files")
+    assert dump(large) == rebuilt(large, scratch)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_kill_at_any_point_of_a_build_or_an_update(large, scratch, seed):
+    chance = random.Random(seed)
+    for attempt in range(8):
+        if attempt == 4:
+            run("init", large)
+            (large / "3").rename(large / "moved")
+            for page in chance.sample(sorted(large.rglob("*.md")), 400):
+                page.write_text(page.read_text().replace("Some", "Other"))
+        process = subprocess.Popen(
+            [COMMAND, "init", large], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        time.sleep(chance.uniform(0.1, 0.3 * (attempt % 4 + 1)))
+        process.kill()
+        process.wait()
+    assert run("init", large).status == 0
+    assert dump(large) == rebuilt(large, scratch)

@@ -1,0 +1,154 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from md_graph.query.search.engine import search
+from tests.support.projects import ask, write
+
+FILES = {
+    "http.md": "# HTTP client\n\n## Retries\n\nRequests are retried with exponential backoff.\n\n"
+    "- Each retry waits longer.\n\n## Timeouts\n\nA request times out. See [backoff](https://hidden.example).\n",
+    "names/flag.md": "Pass `--only-group` to sync.\n",
+    "names/words.md": "The only group that is only a group. Plain C, rc, refcell and t. C is C.\n",
+    "names/types.md": "Use `Rc<RefCell<T>>`, `parseHttpHeader`, snake_case_name, v1.2.3 or C++.\n",
+    "names/call.md": "Call `Location::caller()` now.\n",
+    "meta.md": "---\ntitle: Lighthouse\naliases: [Pharos]\ntags: [beacon]\n---\nText.\n",
+    "zh.md": "# 手册\n\n分布式数据库支持在线扩容，\n使用TiKV存\n储。\n",
+    "zh-apart.md": "参数。据说如此。\n",
+    "ja.md": "データベースを東京で使う。ｶﾞｲﾄﾞ ＦＵＬＬ\n",
+    "ko.md": "데이터베이스를 백업합니다.\n",
+    "th.md": "สำรองฐานข้อมูลทุกวัน\n",
+    "fr.md": "Le cafe\u0301 de la Straße, naive.\n",
+}
+
+
+@pytest.fixture(scope="module")
+def find(tmp_path_factory):
+    root = tmp_path_factory.mktemp("search").resolve()
+    write(root, FILES)
+    return lambda query, **options: ask(root, lambda view: search(view, query, **options))
+
+
+def places(results):
+    return [f"{hit.section.path}:{hit.node.line + 1}" for hit in results.hits]
+
+
+@pytest.mark.parametrize(
+    ("query", "path", "marked"),
+    [
+        ("How do I retry a request?", "http.md", "**Requests** are **retried**"),
+        ("--only-group", "names/flag.md", "**--only-group**"),
+        ("Rc<RefCell<T>>", "names/types.md", "**Rc<RefCell<T>>**"),
+        ("C++", "names/types.md", "**C++**"),
+        ("v1.2.3", "names/types.md", "**v1.2.3**"),
+        ("header", "names/types.md", "parseHttp**Header**"),
+        ("snake", "names/types.md", "**snake**_case"),
+        ("Location::caller()", "names/call.md", "**Location::caller()**"),
+        ("pharos", "meta.md", "**Pharos**"),
+        ("beacon", "meta.md", "**beacon**"),
+        ("数据库怎么扩容？", "zh.md", "**数据库**支持在线**扩容**"),
+        ("容", "zh.md", "扩**容**"),
+        ("tikv存储", "zh.md", "**TiKV存储**"),
+        ("東京", "ja.md", "**東京**"),
+        ("ガイド full", "ja.md", "**ＦＵＬＬ**"),
+        ("백업", "ko.md", "**백업**합니다"),
+        ("ฐานข้อมูล", "th.md", "**ฐานข้อมูล**"),
+        ("cafe STRASSE naïve", "fr.md", "**café** de la **Straße**, **naive**"),
+    ],
+)
+def test_the_best_hit(find, query, path, marked):
+    hit = find(query).hits[0]
+    assert hit.section.path == path and marked in hit.snippet.marked()
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("exponential AND backoff", ["http.md:5"]),
+        ("exponential AND waits", []),
+        ("backoff NOT exponential", ["http.md:11"]),
+        ("backoff AND NOT (exponential OR zebra)", ["http.md:11"]),
+        ("(waits OR times) request", ["http.md:11"]),
+        ("NEAR(requests backoff, 4)", ["http.md:5"]),
+        ("NEAR(requests backoff, 2)", []),
+        ("retried NEAR backoff", ["http.md:5"]),
+        ('"exponential backoff"', ["http.md:5"]),
+        ('"backoff exponential"', []),
+        ("retr*", ["http.md:3", "http.md:5", "http.md:7"]),
+        ('"数据"', ["zh.md:3"]),
+        ("hidden", []),
+    ],
+)
+def test_strict_queries_apply_to_blocks(find, query, expected):
+    assert sorted(places(find(query))) == sorted(expected)
+
+
+def test_one_hit_a_section_with_the_count_of_the_rest(find):
+    (hit,) = find("retry").hits
+    assert (hit.more_matches, hit.lines, hit.section.section.trail) == (2, (2, 7), ("HTTP client", "Retries"))
+
+
+def test_filters(find):
+    assert places(find("retried", node_type="list_item")) == ["http.md:7"]
+    assert places(find("group", file="names/w*.md")) == ["names/words.md:1"]
+    assert places(find("text group", file="./meta.md")) == ["meta.md:6"]
+    assert find("group", file="names").total == 2
+
+
+def test_a_weak_result_names_the_word_and_suggests_a_spelling(find):
+    results = find("exponentail backoff")
+    assert results.unmatched == {"exponentail": ["exponential"]}
+    assert results.hits and all(hit.is_partial for hit in results.hits)
+
+
+@pytest.mark.parametrize("query", ["common rare", '"common"'])
+def test_paging_gives_each_hit_once(root, query):
+    write(
+        root,
+        {
+            f"{file}.md": "".join(f"## S\n\ncommon {'rare' * (n == 7)}\n\n" for n in range(30))
+            for file in range(60)
+        },
+    )
+    pages = ask(root, lambda view: [search(view, query, 50, offset=offset) for offset in range(0, 1850, 50)])
+    found = [place for page in pages for place in places(page)]
+    assert len(found) == len(set(found)) == pages[0].total == 1800
+
+
+PIECES = [
+    "AND",
+    "OR",
+    "NOT",
+    "NEAR",
+    "NEAR(",
+    "(",
+    ")",
+    '"',
+    "*",
+    ",",
+    " ",
+    " ",
+    "5",
+    "-1",
+    "retry",
+    "数",
+    "的",
+    "^",
+    ":",
+    "{",
+    "\0",
+    "\ud800",
+    "\u0301",
+    "½",
+    "C++",
+]
+
+
+@given(
+    st.text(min_size=1) | st.lists(st.sampled_from(PIECES), min_size=1, max_size=14).map("".join),
+    st.sampled_from([None, "heading"]),
+)
+@example("\U0003134b", None)  # In a block of ideographs, but unassigned.
+def test_no_query_is_an_error(find, query, node_type):
+    results = find(query if query.strip() else "x", node_type=node_type)
+    assert len(results.hits) == min(results.total, 20)

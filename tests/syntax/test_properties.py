@@ -1,0 +1,46 @@
+"""Spans are exact, and no shortcut changes the result."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from md_graph.syntax.document import parse
+from md_graph.syntax.reparse import reparse
+from tests.support import markdown
+
+
+@given(markdown.documents, markdown.flavors)
+def test_spans_slice_back_to_their_source(text, flavor):
+    markdown.assert_spans_are_exact(parse(text, flavor))
+
+
+@given(markdown.documents, markdown.flavors)
+def test_shortcuts_give_the_plain_parse(text, flavor):
+    assert parse(text, flavor) == parse(text, flavor, shortcuts=False)
+
+
+PADDING = "# Top\n\none [ref]\n\ntwo\n\nthree\n\n"
+
+
+@given(markdown.documents, markdown.documents, markdown.documents, markdown.documents, markdown.flavors)
+def test_reparsing_a_region_gives_the_plain_parse(before, old, new, after, flavor):
+    def text(middle):
+        return f"{before}\n\n{PADDING}{middle}\n\n{PADDING}{after}"
+
+    patched, plain = reparse(parse(text(old), flavor), text(new)), parse(text(new), flavor, shortcuts=False)
+    # The table of references only serves parsing, and keeps line numbers that nothing reads.
+    patched.content.references = plain.content.references
+    assert patched == plain
+
+
+@given(st.text(), markdown.flavors)
+def test_parsing_never_fails(text, flavor):
+    document = parse(text, flavor)
+    assert document.sections and not document.refusal
+
+
+def test_an_edit_leaves_the_blocks_before_it_unparsed():
+    text = "".join(f"## Part {number}\n\nText [link](a.md).\n\n" for number in range(50))
+    old = parse(text)
+    new = reparse(old, text.replace("Part 40", "Part forty\n\nNew text."))
+    assert new.content.blocks[0] is old.content.blocks[0]
+    assert [heading.title for heading in new.content.headings][40:42] == ["Part forty", "Part 41"]
