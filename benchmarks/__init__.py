@@ -1,0 +1,1 @@
+"""Measurements beside other tools, in one run. `docs/performance.md` says how to run them."""
