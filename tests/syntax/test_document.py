@@ -135,3 +135,15 @@ def test_what_follows_a_deep_list_is_kept():
 )
 def test_limits_are_named(text, reason):
     assert reason in parse(text).refusal
+
+
+def test_toml_front_matter_gives_the_title_and_no_links():
+    document = parse('+++\ntitle = "Tides"\ntags = ["sea"]\n[[menu.main]]\nname = "x"\n+++\n\nText.\n')
+    assert (document.title, document.content.front_matter.tags) == ("Tides", ("sea",))
+    assert [block.text for block in document.content.blocks] == ["Text."]
+    assert document.content.links == []
+
+
+def test_front_matter_cannot_open_inside_a_list():
+    document = parse("- ---\n  [a](b.md)\n  ---\n")
+    assert [link.destination for link in document.content.links] == ["b.md"]

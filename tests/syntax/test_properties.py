@@ -1,6 +1,6 @@
 """Spans are exact, and no shortcut changes the result."""
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from md_graph.syntax.document import parse
@@ -14,6 +14,7 @@ def test_spans_slice_back_to_their_source(text, flavor):
 
 
 @given(markdown.documents, markdown.flavors)
+@example("-\t[-->\n[a](b.md#c)", "github")
 def test_shortcuts_give_the_plain_parse(text, flavor):
     assert parse(text, flavor) == parse(text, flavor, shortcuts=False)
 

@@ -9,6 +9,19 @@ from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.rules_block import StateBlock
 
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
+_FRONT_MATTER = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+def front_matter(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """YAML or TOML. The rule in mdit-py-plugins knows only YAML, and also fires inside a list item."""
+    found = None if line else _FRONT_MATTER.match(state.src)
+    if found is None:
+        return False
+    token = state.push("front_matter", "", 0)
+    token.markup, token.content = found.groups()
+    state.line = found[0].count("\n") + 1
+    token.map = [0, state.line]
+    return True
 
 
 def delimited(marker: str, token_type: str, holding: str = "") -> RuleFuncBlockType:

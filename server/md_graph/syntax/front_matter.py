@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tomllib
 from typing import NamedTuple
 
 import yaml
@@ -20,12 +21,12 @@ class FrontMatter(NamedTuple):
     summary: str = ""
 
 
-def read_front_matter(source: str, last_line: int) -> FrontMatter:
+def read_front_matter(source: str, fence: str, last_line: int) -> FrontMatter:
     values = None
     if sum(map(source.count, ("[", "{", "- ", "? ", ":"))) < _MAX_COLLECTIONS:
         try:
             # The base loader leaves every scalar as the text it is: `title: 1.10`, `tags: [no]`.
-            values = yaml.load(source, Loader=yaml.CBaseLoader)
+            values = tomllib.loads(source) if fence == "+++" else yaml.load(source, Loader=yaml.CBaseLoader)
         except (yaml.YAMLError, RecursionError, ValueError):
             values = None
     if not isinstance(values, dict):

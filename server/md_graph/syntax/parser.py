@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote.index import footnote_def
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 from md_graph.model import Flavor
 from md_graph.syntax import block_rules, inline_rules
@@ -31,7 +30,7 @@ class _Parser(MarkdownIt):
 @functools.cache
 def parser_for(flavor: Flavor, shortcuts: bool) -> MarkdownIt:
     options = {"maxNesting": MAX_NESTING, "store_labels": True, "inline_definitions": True}
-    md = _Parser("commonmark", options).enable(["table", "strikethrough"]).use(front_matter_plugin)
+    md = _Parser("commonmark", options).enable(["table", "strikethrough"])
     _add_block_rules(md, flavor)
     _add_inline_rules(md, flavor)
     if shortcuts:
@@ -43,6 +42,7 @@ def _add_block_rules(md: MarkdownIt, flavor: Flavor) -> None:
     def add(name: str, rule: Callable[..., bool], *interrupts: str) -> None:
         md.block.ruler.before("reference", name, rule, {"alt": list(interrupts)})
 
+    md.block.ruler.before("table", "front_matter", block_rules.front_matter)
     add("footnote_def", footnote_def, "paragraph", "reference")
     add("math_block", block_rules.delimited("$$", "math_block"))
     add("comment_block", block_rules.delimited("%%", "comment_block", _comment_needs(flavor)), "paragraph")

@@ -132,7 +132,7 @@ class _Reader:
             if text := _tidy(read_html_block(source, content.links, content.marks)):
                 content.blocks.append(Block(container, line, self._last_filled(line, end), text))
         elif kind == "front_matter":
-            content.front_matter = read_front_matter(token.content, end - 1)
+            content.front_matter = read_front_matter(token.content, token.markup, end - 1)
         elif kind == "definition":
             first = self._lines[line]
             opening = first.find("[" + token.meta["label"].partition("\n")[0])

@@ -42,7 +42,7 @@ def _patched(old: Document, lines: list[str]) -> Content | None:
     restarts = [line for line in before.starts if line > 0 and not old.lines[line - 1].strip(" \t")]
     first = bisect_left(restarts, same_head) - 2
     last = bisect_right(restarts, changed_end)
-    if first < 0 or (lines[0].startswith("---") and before.front_matter.last_line < 0):
+    if first < 0 or (lines[0].startswith(("---", "+++")) and before.front_matter.last_line < 0):
         return None
     start = restarts[first]
     end = restarts[last] if last < len(restarts) else len(old.lines)

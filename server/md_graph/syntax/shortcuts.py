@@ -18,7 +18,7 @@ Rule = TypeVar("Rule", bound=Callable[..., bool])
 
 # The characters that each rule can start at. A rule that is not listed is tried everywhere.
 _BLOCK_STARTS = {
-    "front_matter": "-",
+    "front_matter": "-+",
     "fence": "`~",
     "blockquote": ">",
     "hr": "*-_",
