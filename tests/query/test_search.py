@@ -152,3 +152,14 @@ PIECES = [
 def test_no_query_is_an_error(find, query, node_type):
     results = find(query if query.strip() else "x", node_type=node_type)
     assert len(results.hits) == min(results.total, 20)
+
+
+def test_the_query_as_typed_outranks_its_words_apart(root):
+    apart = "# Target type\n\nEach target has a type, and the type of a target is T.\n"
+    write(root, {"apart.md": apart, "typed.md": "# Deref\n\nText.\n\n```rust\ntype Target = T;\n```\n"})
+    assert places(ask(root, lambda view: search(view, "type Target = T;"))) == ["typed.md:5", "apart.md:3"]
+
+
+def test_of_two_equal_sections_the_one_that_is_linked_to_comes_first(root):
+    write(root, {"a.md": "Tides turn.\n", "b.md": "Tides turn.\n", "c.md": "[see](b.md)\n"})
+    assert places(ask(root, lambda view: search(view, "tides"))) == ["b.md:1", "a.md:1"]

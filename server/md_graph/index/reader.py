@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from md_graph.index.rows import Row, unpack
+from md_graph.links.destination import name_key
 from md_graph.model import Anchor, Edge, Flavor, NodeType, Section, Span
 from md_graph.project.walk import Stamp
 
@@ -178,6 +179,12 @@ class Reader:
     def edges_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
         rows = self.rows(f"{_EDGE} WHERE key > '' AND key {IN_LIST}", as_list(keys))
         return [(row[0], _edge(row)) for row in rows]
+
+    def links_to_name(self, path: str) -> int:
+        """Estimates a file's backlinks without resolving any: files of one name share their links."""
+        sql = """SELECT (SELECT count(*) FROM edges WHERE key > '' AND key = ?1)
+            / max(1, (SELECT count(*) FROM files WHERE name_key = ?1))"""
+        return int(self.column(sql, name_key(path))[0])
 
     def sections_of(self, file: FileRecord) -> list[StoredSection]:
         sql = f"{_SECTION} WHERE sections.id BETWEEN ? AND ?"

@@ -15,11 +15,11 @@ from md_graph.query.arguments import checked_text, clamp, matching_paths, public
 from md_graph.query.search.expression import parse_query
 from md_graph.query.search.ranking import Ranked, order, rank
 from md_graph.query.search.snippets import Snippet, snippet
-from md_graph.query.search.words import Term, terms_of
+from md_graph.query.search.words import Sought, Term, sought_by
 from md_graph.query.view import View
 
 MAX_RESULTS = 50
-POOL = 40  # Sections whose text is read to order them. The rest keep FTS5's order.
+POOL = 30  # Sections whose text is read to order them. The rest keep FTS5's order.
 FIRST_TIER = 1500  # BM25 costs time for each row, so it starts with the rows of the rarer terms.
 
 
@@ -66,15 +66,16 @@ def search(
     everywhere = FullText(view.reader)
     fulltext = FullText(view.reader, everywhere.id_ranges(matching_paths(view, file))) if file else everywhere
     parsed = parse_query(query)
-    terms = terms_of(parsed.pieces, everywhere)
+    sought = sought_by(parsed.pieces, everywhere)
+    terms = sought.terms
     known = [term for term in terms if term.frequency]
     total, found = 0, list[Ranked]()
     if parsed.strict or (known and node_type):
         match = parsed.strict or " OR ".join(form for term in known for form in _forms(term, everywhere))
         blocks = fulltext.blocks(match, node_type or None)
-        total, found = _from_blocks(view, blocks, terms, page, every_block=bool(parsed.strict))
+        total, found = _from_blocks(view, blocks, sought, page, every_block=bool(parsed.strict))
     elif known:
-        total, found = _from_sections(view, fulltext, terms, page, is_restricted=bool(file))
+        total, found = _from_sections(view, fulltext, sought, page, is_restricted=bool(file))
     wanted = {index for index, term in enumerate(terms) if term.origin and term.kind != "exact"}
     hits = [
         Hit(
@@ -92,23 +93,29 @@ def search(
     )
 
 
-def _ranked(
-    view: View, ids: Sequence[int], terms: Sequence[Term], allowed: Collection[int] | None
-) -> list[Ranked]:
+def _ranked(view: View, ids: Sequence[int], sought: Sought, allowed: Collection[int] | None) -> list[Ranked]:
     sections = view.reader.sections(ids)
     results = []
     for section in (sections[section_id] for section_id in ids):
         nodes = view.reader.nodes(section.id, section.node_count)
-        ranked = rank(section, nodes, terms, allowed)
+        ranked = rank(section, nodes, sought, allowed)
         # FTS5 also finds an identifier where it is spelled with other punctuation.
         results.append(ranked if ranked.blocks else ranked._replace(blocks=nodes[-1:]))
     return results
 
 
+def _best_first(
+    view: View, ids: Sequence[int], sought: Sought, allowed: Collection[int] | None
+) -> list[Ranked]:
+    candidates = _ranked(view, ids, sought, allowed)
+    paths = {candidate.section.path for candidate in candidates}
+    return order(candidates, {path: view.reader.links_to_name(path) for path in paths})
+
+
 def _from_sections(
-    view: View, fulltext: FullText, terms: Sequence[Term], page: slice, *, is_restricted: bool
+    view: View, fulltext: FullText, sought: Sought, page: slice, *, is_restricted: bool
 ) -> tuple[int, list[Ranked]]:
-    known = sorted((term for term in terms if term.frequency), key=lambda term: term.frequency)
+    known = sorted((term for term in sought.terms if term.frequency), key=lambda term: term.frequency)
     # The context helps a section, but is not enough to make it a hit.
     own = f"{{heading body}}: ({' OR '.join(term.match for term in known)})"
     rare, rows = list[str](), 0
@@ -120,26 +127,26 @@ def _from_sections(
     ids = fulltext.best_sections(f"({' OR '.join(rare)}) AND {own}", needed)
     if len(ids) < needed and len(rare) < len(known):
         ids += fulltext.best_sections(f"{own} NOT ({' OR '.join(rare)})", needed - len(ids))
-    pool = order(_ranked(view, ids[:POOL], terms, None))[page] if page.start < POOL else []
-    rest = _ranked(view, ids[max(POOL, page.start) : page.stop], terms, None)
+    pool = _best_first(view, ids[:POOL], sought, None)[page] if page.start < POOL else []
+    rest = _ranked(view, ids[max(POOL, page.start) : page.stop], sought, None)
     return len(ids) if len(ids) < needed else fulltext.count_sections(own), pool + rest
 
 
 def _from_blocks(
-    view: View, blocks: Sequence[tuple[int, ...]], terms: Sequence[Term], page: slice, *, every_block: bool
+    view: View, blocks: Sequence[tuple[int, ...]], sought: Sought, page: slice, *, every_block: bool
 ) -> tuple[int, list[Ranked]]:
     """A strict query lists every block, each section's best one before any section's second."""
     by_section: dict[int, list[int]] = defaultdict(list)
     for node_id, section_id in blocks:
         by_section[section_id].append(node_id)
     allowed, ids = {node_id for node_id, _ in blocks}, list(by_section)
-    ranked = {each.section.id: each for each in order(_ranked(view, ids[:POOL], terms, allowed))}
+    ranked = {each.section.id: each for each in _best_first(view, ids[:POOL], sought, allowed)}
     ids[:POOL] = ranked
     slots = [(section_id, 0) for section_id in ids]
     if every_block:
         slots += [(section_id, nth) for section_id in ids for nth in range(1, len(by_section[section_id]))]
     missing = list({section_id for section_id, _ in slots[page]} - ranked.keys())
-    ranked.update((each.section.id, each) for each in _ranked(view, missing, terms, allowed))
+    ranked.update((each.section.id, each) for each in _ranked(view, missing, sought, allowed))
     return len(slots), [
         ranked[section_id]._replace(blocks=ranked[section_id].blocks[nth : nth + 1 if nth else None])
         for section_id, nth in slots[page]

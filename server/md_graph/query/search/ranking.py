@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from md_graph.index import terms
 from md_graph.index.reader import Node, StoredSection
 from md_graph.index.rows import context_text
-from md_graph.query.search.words import Found, Term
+from md_graph.query.search.words import Found, Sought
 
-HEADING_WEIGHT = 3.0
-CONTEXT_WEIGHT = 1.5
+# What a term counts for in each place, against one occurrence in a text of the usual length.
+HEADING_WEIGHT = 4.0
+FILE_WEIGHT = 4.0
+TRAIL_WEIGHT = 1.5
+# BM25's k1, b and average length, the last in bytes.
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6
-USUAL_LENGTH = 1000  # Bytes of a section's text.
-BLOCK_BONUS = 0.3
+USUAL_LENGTH = 500
+
+BLOCK_BONUS = 0.2
 NEARNESS_BONUS = 0.3
-NEAR = 12
-EXACT_BONUS = 1.0
-SAME_FILE_DECAY = 0.95
+NEAR = 12  # Characters between two terms.
+VERBATIM_BONUS = 1.0
+WHOLE_HEADING_BONUS = 0.05
+BACKLINK_BONUS = 0.03
+SAME_FILE_DECAY = 0.97
 
 
 class Ranked(NamedTuple):
@@ -33,7 +40,7 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    section: StoredSection, nodes: Sequence[Node], query: Sequence[Term], allowed: Collection[int] | None
+    section: StoredSection, nodes: Sequence[Node], sought: Sought, allowed: Collection[int] | None
 ) -> Ranked:
     texts = [terms.composed(node.text) for node in nodes]
     folded = [terms.fold(text) for text in texts]
@@ -41,23 +48,24 @@ def rank(
     starts = [0, *accumulate(len(text) + 1 for text in folded)]
     context = terms.composed(context_text(section.path, section.file_title, section.section.trail))
     folded_context = terms.fold(context)
+    file_end = len("\n".join(folded_context.split("\n")[:2]))
     length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * len(body.encode()) / USUAL_LENGTH
+    heading = next((block for block, node in enumerate(nodes[:2]) if node.type == "heading"), None)
 
-    score, covered, places = 0.0, set(), []
+    score, covered, places, matched_of_heading = 0.0, set(), [], set[int]()
     block_scores = [0.0] * len(nodes)
-    for index, term in enumerate(query):
+    for index, term in enumerate(sought.terms):
         found = term.find(body, original) if term.frequency else []
-        by_block = Counter(bisect_right(starts, start) - 1 for start, _ in found)
-        in_heading = any(nodes[block].type == "heading" for block in by_block)
-        in_context = bool(term.frequency and term.find(folded_context, context))
-        strength = (
-            (len(found) - in_heading) / length + HEADING_WEIGHT * in_heading + CONTEXT_WEIGHT * in_context
-        )
+        blocks = [bisect_right(starts, start) - 1 for start, _ in found]
+        in_heading = [place for place, block in zip(found, blocks, strict=True) if block == heading]
+        matched_of_heading.update(*(range(*place) for place in in_heading))
+        strength = (len(found) - len(in_heading)) / length + HEADING_WEIGHT * bool(in_heading)
+        if in_context := term.frequency and term.find(folded_context, context):
+            strength += FILE_WEIGHT if in_context[0][0] < file_end else TRAIL_WEIGHT
         if strength:
             covered.add(index)
-            weight = term.weight * (EXACT_BONUS if term.kind == "exact" else 1)
-            score += weight * strength * (SATURATION + 1) / (strength + SATURATION)
-        for block, count in by_block.items():
+            score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
+        for block, count in Counter(blocks).items():
             block_scores[block] += term.weight * (1.1 - 0.1 / count)
         if term.kind != "exact":
             places.append((term, found))
@@ -65,10 +73,14 @@ def rank(
     for (before, first), (after, second) in pairwise(places):
         if _follows(first, second):
             score += NEARNESS_BONUS * (before.weight + after.weight) / 2
+    if heading is not None and matched_of_heading:
+        score *= 1 + WHOLE_HEADING_BONUS * len(matched_of_heading) / len(folded[heading])
+    verbatim = {bisect_right(starts, start) - 1 for start, _ in sought.verbatim.find(body, original)}
+    score *= 1 + VERBATIM_BONUS * bool(verbatim)
 
-    def preference(block: int) -> tuple[bool, float, bool, int]:
-        kind = nodes[block].type
-        return kind == "document", -block_scores[block], kind == "heading", block
+    def preference(block: int) -> tuple[bool, float, bool, bool, int]:
+        is_document = nodes[block].type == "document"
+        return is_document, -block_scores[block], block == heading, block not in verbatim, block
 
     matching = [
         block
@@ -87,16 +99,16 @@ def _follows(first: Found, second: Found) -> bool:
     return False
 
 
-def order(candidates: Sequence[Ranked]) -> list[Ranked]:
-    """By score, with each further section of a file counting a little less."""
+def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ranked]:
+    """A file that many link to counts a little more, and each further section of a file a little less."""
     seen: Counter[str] = Counter()
-    decayed = []
+    weighed = []
     for ranked in sorted(candidates, key=_by_score):
-        decayed.append(
-            ranked._replace(score=ranked.score * SAME_FILE_DECAY ** min(seen[ranked.section.path], 6))
-        )
-        seen[ranked.section.path] += 1
-    return sorted(decayed, key=_by_score)
+        path = ranked.section.path
+        prior = 1 + BACKLINK_BONUS * math.log1p(backlinks[path])
+        weighed.append(ranked._replace(score=ranked.score * prior * SAME_FILE_DECAY ** min(seen[path], 6)))
+        seen[path] += 1
+    return sorted(weighed, key=_by_score)
 
 
 def _by_score(ranked: Ranked) -> tuple[float, str, int]:

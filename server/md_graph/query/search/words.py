@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from md_graph.index import terms
 from md_graph.index.fulltext import FullText
@@ -17,7 +17,9 @@ _MAX_TERMS = 48
 _MAX_OCCURRENCES = 200
 _SENTENCE_MARKS = ".,;:?!'\"` "
 _CONTRACTION = re.compile(r"['’](?:s|t|re|ve|ll|d|m)$")
-_PART_WEIGHT = 0.5
+_PART_WEIGHT = 0.7
+_PAIR_WEIGHT = 0.7  # About half of the pairs in a sentence straddle two words.
+_RUN_WEIGHT = 0.5  # Its pairs count as well.
 
 Found = list[tuple[int, int]]
 
@@ -44,7 +46,7 @@ class Term:
         ):
             needle = needle[:-1]  # "retri" is the stem of "retry", and "use" of "using".
         found: Found = []
-        start = folded.find(needle)
+        start = folded.find(needle) if needle else -1
         while start >= 0 and len(found) < _MAX_OCCURRENCES:
             end = start + len(needle) if self.kind == "unspaced" else self._end(folded, original, start)
             if end:
@@ -69,8 +71,12 @@ class Term:
         return 0
 
 
-def terms_of(pieces: Sequence[Piece], fulltext: FullText) -> list[Term]:
-    """In the order of the query, each weighed by its rarity."""
+class Sought(NamedTuple):
+    terms: list[Term]  # In the order of the query, each weighed by its rarity.
+    verbatim: Term  # All of it, as it was typed.
+
+
+def sought_by(pieces: Sequence[Piece], fulltext: FullText) -> Sought:
     found = [term for piece in pieces for term in _terms_in(piece)]
     telling = [term for term in found if term.weight]
     if not telling:  # The query is all stop words.
@@ -82,8 +88,10 @@ def terms_of(pieces: Sequence[Piece], fulltext: FullText) -> list[Term]:
     total = fulltext.section_total()
     for term in chosen:
         term.frequency = fulltext.count_sections(term.match)
-        term.weight *= math.log(1 + (total - term.frequency + 0.5) / (term.frequency + 0.5))
-    return chosen
+        # The root of BM25's rarity: a question's rarest word is often only its asker's way to put it.
+        term.weight *= math.sqrt(math.log(1 + (total - term.frequency + 0.5) / (term.frequency + 0.5)))
+    typed = terms.composed(" ".join(piece.text for piece in pieces)).strip(_SENTENCE_MARKS)
+    return Sought(chosen, _exact(typed, ""))
 
 
 def _word(text: str, origin: str, weight: float = 1.0) -> Term:
@@ -91,8 +99,8 @@ def _word(text: str, origin: str, weight: float = 1.0) -> Term:
     return Term("word", text, f'"{text}"', origin, weight, stem=terms.stem(text))
 
 
-def _exact(text: str, origin: str, match: str = "") -> Term:
-    return Term("exact", " ".join(terms.fold(text).split()), match or terms.phrase(text), origin)
+def _exact(text: str, origin: str, match: str = "", weight: float = 1.0) -> Term:
+    return Term("exact", " ".join(terms.fold(text).split()), match or terms.phrase(text), origin, weight)
 
 
 def _terms_in(piece: Piece) -> Iterator[Term]:
@@ -130,6 +138,8 @@ def _unspaced_terms(run: str, *, is_alone: bool) -> Iterator[Term]:
         match = terms.phrase(run)
         yield Term("unspaced", run, match, run, 1.0 if is_alone else 0.0)
     if 2 < len(run) <= 12:
-        yield _exact(run, "")
+        yield _exact(run, "", weight=_RUN_WEIGHT)
     for stretch in stretches:
-        yield from (Term("unspaced", pair, f'"{pair}"', stretch) for pair in terms.pairs(stretch)[:-1])
+        yield from (
+            Term("unspaced", pair, f'"{pair}"', stretch, _PAIR_WEIGHT) for pair in terms.pairs(stretch)[:-1]
+        )
