@@ -4,6 +4,7 @@ import random
 import re
 import sqlite3
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,6 +12,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from benchmarks.soak import soak
 from md_graph.project.root import create_store
 from tests.support.clients import COMMAND, eventually
 from tests.support.projects import dump, rebuilt, run, write
@@ -113,3 +115,9 @@ def test_kill_at_any_point_of_a_build_or_an_update(large, scratch, seed):
         process.wait()
     assert run("init", large).status == 0
     assert dump(large) == rebuilt(large, scratch)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="counts file descriptors")
+def test_a_short_soak(root, scratch):
+    counts, _ = soak(root, scratch, seconds=9, seed=1)
+    assert counts["fresh answers"] >= 3

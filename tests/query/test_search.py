@@ -163,3 +163,15 @@ def test_the_query_as_typed_outranks_its_words_apart(root):
 def test_of_two_equal_sections_the_one_that_is_linked_to_comes_first(root):
     write(root, {"a.md": "Tides turn.\n", "b.md": "Tides turn.\n", "c.md": "[see](b.md)\n"})
     assert places(ask(root, lambda view: search(view, "tides"))) == ["b.md:1", "a.md:1"]
+
+
+def test_only_late_hits_that_lack_a_word_get_a_shorter_snippet(root):
+    filler = "some filler text " * 10
+    write(root, {f"{number}.md": f"{filler}tide {filler}\n" for number in range(8)} | {"moon.md": "Moon.\n"})
+
+    def are_long(query):
+        hits = ask(root, lambda view: search(view, query)).hits
+        return [len(hit.snippet.marked()) > 140 for hit in hits if hit.section.path != "moon.md"]
+
+    assert are_long("tide") == [True] * 8
+    assert are_long("tide moon") == [True] * 4 + [False] * 4

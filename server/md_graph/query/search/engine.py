@@ -19,6 +19,9 @@ from md_graph.query.search.words import Sought, Term, sought_by
 from md_graph.query.view import View
 
 MAX_RESULTS = 50
+SNIPPET_RADIUS = 80
+# A late hit that lacks some of the words is seldom the answer, so it gets less of the reader's context.
+WEAK_HIT_RADIUS, LEADING_HITS = 40, 5
 POOL = 30  # Sections whose text is read to order them. The rest keep FTS5's order.
 FIRST_TIER = 1500  # BM25 costs time for each row, so it starts with the rows of the rarer terms.
 
@@ -77,17 +80,12 @@ def search(
     elif known:
         total, found = _from_sections(view, fulltext, sought, page, is_restricted=bool(file))
     wanted = {index for index, term in enumerate(terms) if term.origin and term.kind != "exact"}
-    hits = [
-        Hit(
-            ranked.blocks[0],
-            public_id(ranked.blocks[0], ranked.section.path),
-            ranked.section,
-            snippet(ranked.blocks[0].text, terms),
-            len(ranked.blocks) - 1,
-            not parsed.strict and not wanted <= ranked.covered,
-        )
-        for ranked in found
-    ]
+    hits = []
+    for place, (_, section, (best, *others), covered) in enumerate(found, offset):
+        is_partial = not parsed.strict and not wanted <= covered
+        radius = WEAK_HIT_RADIUS if is_partial and place >= LEADING_HITS else SNIPPET_RADIUS
+        excerpt = snippet(best.text, terms, radius)
+        hits.append(Hit(best, public_id(best, section.path), section, excerpt, len(others), is_partial))
     return Results(
         query, bool(parsed.strict), total, offset, hits, _unmatched(terms, everywhere), bool(terms)
     )

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from md_graph.index import terms
 from md_graph.query.search.words import Term
 
-RADIUS = 80
-
 
 class Snippet(NamedTuple):
     parts: list[str]  # Plain and matched text in turn, starting with plain.
@@ -19,7 +17,7 @@ class Snippet(NamedTuple):
         return mark.join(self.parts)
 
 
-def snippet(block_text: str, query: Sequence[Term]) -> Snippet:
+def snippet(block_text: str, query: Sequence[Term], radius: int) -> Snippet:
     text = " ".join(terms.composed(block_text).split())
     folded = terms.fold(text)
     found = sorted((*place, index) for index, term in enumerate(query) for place in term.find(folded, text))
@@ -31,12 +29,12 @@ def snippet(block_text: str, query: Sequence[Term]) -> Snippet:
     starts = [start for start, _, _ in found]
     best, centre = 0.0, 0
     for at, start in enumerate(starts):
-        window = found[at : bisect_left(starts, start + RADIUS + RADIUS // 2)]
+        window = found[at : bisect_left(starts, start + radius + radius // 2)]
         weight = sum(query[index].weight for index in {index for _, _, index in window})
         if weight > best:
             best, centre = weight, (start + max(end for _, end, _ in window)) // 2
     first, last = _whole_words(
-        text, max(0, centre - RADIUS), max(centre, RADIUS if not found else 0) + RADIUS
+        text, max(0, centre - radius), max(centre, radius if not found else 0) + radius
     )
 
     parts, position = ["…" if first else ""], first

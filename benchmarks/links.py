@@ -1,0 +1,112 @@
+"""What VS Code's Markdown service and lychee report as broken, by what md-graph makes of each."""
+
+import json
+import random
+import re
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from benchmarks.common import parser, print_header, print_row, run_peer, unpack
+from md_graph.links.destination import split
+from md_graph.links.paths import join
+from md_graph.query.check import check
+from tests.support.projects import ask
+
+SAMPLE = 30
+
+
+def kind_of(view, reference):
+    target = reference.target
+    if target.problem:
+        return "Reported by md-graph too"
+    if target.status != "found":
+        return "A `//host/` URL" if target.status == "external" else "A route of the published site"
+    if target.match and target.match.form == "html":
+        return "`.html` for a `.md` page"
+    line = view.lines(target.path)[target.line] if target.anchor else ""
+    return "A heading's `{#id}`" if "{#" in line else "Other"
+
+
+def from_vscode(view, peers):
+    script = Path(__file__).with_name("vscode-links.mjs")
+    for source, line, written in json.loads(run_peer(peers, "node", script, peers / "npm", view.root)):
+        fitting = [
+            each
+            for each in view.outbound(source)
+            if each.edge.written_at.line == line and written in each.edge.written
+        ]
+        if fitting:
+            kind = kind_of(view, fitting[0])
+        elif line <= view.document(source).content.front_matter.last_line:
+            kind = "Brackets in front matter"
+        elif any(
+            written in link.written for link in view.document(source).content.links if link.span.line == line
+        ):
+            kind = "Other"
+        else:
+            kind = "A footnote" if written.startswith("^") else "Bare `[text]`"
+        yield kind, f"{source}:{line + 1} {written}"
+
+
+def from_lychee(view, peers):
+    options = ("--offline", "--include-fragments", "--root-dir", view.root, "--format", "json")
+    report = json.loads(run_peer(peers, "lychee", *options, "**/*.md", cwd=view.root))
+    for source, errors in report["error_map"].items():
+        references = {literal_path(view.root, each): each for each in view.outbound(source)}
+        for url in (urlsplit(error["url"]) for error in errors):
+            reference = references.get((unquote(url.path), unquote(url.fragment)))
+            href = re.escape(url.path.removeprefix(view.root.as_posix()))
+            in_component = re.search(rf'<[A-Z]\w+ [^<>]*href="{href}/?"', view.text(source))
+            unknown = "A route in a JSX component" if in_component else "Other"
+            yield kind_of(view, reference) if reference else unknown, f"{source} {unquote(url.geturl())}"
+
+
+def literal_path(root, reference):
+    """Where a checker that knows no publisher looks."""
+    path, fragment = split(reference.edge.kind, reference.edge.destination)
+    base = "" if path.startswith("/") else reference.source.rpartition("/")[0]
+    return join(root.as_posix(), join(base, path) if path else reference.source), fragment
+
+
+def compare(view, options):
+    found = defaultdict(lambda: ([], []))
+    for column, peer in enumerate((from_vscode, from_lychee)):
+        for kind, report in peer(view, options.peers):
+            found[kind][column].append(report)
+    print_header(f"Their reports on `{view.root.name}`", "VS Code's service", "lychee")
+    for kind, columns in sorted(found.items()):
+        print_row(kind, *map(len, columns))
+    for kind, columns in sorted(found.items()) if options.verbose else ():
+        for report in sample([*columns[0], *columns[1]]):
+            print(f"{kind}: {report[:200]}")
+
+
+def sample(items):
+    return sorted(random.Random(0).sample(items, min(SAMPLE, len(items))))
+
+
+def list_own(view, options):
+    problems = check(view)[0]
+    print(f"\n`{view.root.name}`: md-graph reports {len(problems)}.")
+    for problem in sample(problems) if options.verbose else ():
+        line, column = problem.span[:2]
+        print(f"{problem.path}:{line + 1} {problem.message}")
+        print("   ", view.lines(problem.path)[line][max(0, column - 60) : column + 100])
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("--verbose", action="store_true", help="list seeded samples, to be judged")
+    options = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("uv", "book", "rfcs", "docs-cn", "obsidian-hub"):
+            root = unpack(options.shared, name, Path(folder).resolve())
+            ask(root, lambda view: list_own(view, options))
+            if options.peers and name in ("book", "docs-cn"):
+                ask(root, lambda view: compare(view, options))
+
+
+if __name__ == "__main__":
+    main()
