@@ -1,7 +1,8 @@
-"""The install lines of docs/editors.md, run as written, and a missing server."""
+"""The install lines of docs/editors.md, run as written, and a server that does not start."""
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,8 +53,23 @@ def test_installs_the_way_lazy_nvim_loads_it(project: Path, clone: Path, tmp_pat
         assert vim.place()[0].endswith("md-graph.txt")
 
 
-def test_missing_server_gives_one_message_until_it_is_configured(project: Path, tmp_path: Path) -> None:
-    with start_neovim(project, tmp_path / "home", with_server=False) as vim:
+def test_server_that_dies_at_once_gives_one_message(project: Path, tmp_path: Path) -> None:
+    # Python finds no script named "serve", and exits.
+    config = f"vim.opt.runtimepath:append([[{PLUGIN}]])\n"
+    config += documented_lua("vim.lsp.config").replace("/path/to/md-graph", sys.executable)
+    with start_neovim(project, tmp_path / "home", config=config) as vim:
+        vim.run("edit index.md")
+        eventually(lambda: len(vim.told()), 1)
+        assert vim.told()[0].startswith("Client md_graph quit")
+        vim.run("checkhealth md-graph")
+        eventually(lambda: "No server is running" in "\n".join(vim.api.current.buffer))
+
+
+@pytest.mark.parametrize("installation", ["conda", "oldest-nvim"], ids=["newest", "oldest"])
+def test_missing_server_gives_one_message_until_it_is_configured(
+    project: Path, tmp_path: Path, installation: str
+) -> None:
+    with start_neovim(project, tmp_path / "home", installation=installation, with_server=False) as vim:
         vim.run("edit index.md")
         vim.run("edit guide/faq.md")
         (message,) = vim.told()

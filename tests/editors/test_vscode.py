@@ -22,6 +22,8 @@ def window(browser: Browser, tmp_path_factory: pytest.TempPathFactory) -> Iterat
     project = write_files(tmp_path_factory.mktemp("project"), files)
     with start_vscode(browser, project, tmp_path_factory.mktemp("home")) as workbench:
         workbench.open("index.md")
+        # Failing here costs one wait, not one for each test.
+        eventually(workbench.status, "md-graph: fresh")
         yield workbench
 
 
@@ -66,6 +68,17 @@ def test_links_view_follows_the_file_and_opens_a_backlink(code: Workbench) -> No
     )
     code.link_rows().filter(has_text="Read about").click()
     eventually(code.place, ("index.md", 3, 43))
+
+
+def test_links_view_shortens_the_text_before_a_link(code: Workbench) -> None:
+    lines = "Similarly, if you read [one](end.md)\n\n更多架构信息和详细说明请参考[two](end.md)\n"
+    write_files(code.project, {"lead/start.md": lines, "lead/end.md": "# End\n"})
+    code.open("lead/end.md")
+    code.run("md-graph: Focus on Links View")
+    eventually(
+        lambda: code.link_rows().locator(".label-name").all_text_contents()[2:],
+        ["…if you read [one](end.md)", "…详细说明请参考[two](end.md)"],
+    )
 
 
 def test_references_and_code_lens_list_each_backlink_once(code: Workbench) -> None:
@@ -149,6 +162,19 @@ def test_graph_deepens_and_opens_a_clicked_file(code: Workbench) -> None:
     eventually(code.graph().locator("text.centre").all_text_contents, ["Questions"])
 
 
+def test_search_stays_open_when_the_graph_takes_its_focus_back(code: Workbench) -> None:
+    code.open("index.md")
+    code.run("md-graph: Show Graph")
+    code.graph().get_by_role("button", name="Fit").click()
+    eventually(lambda: texts(code.page.locator(".editor-group-container.active .tab.active")), ["Link Graph"])
+    code.run("md-graph: Search")
+    code.page.get_by_text("Search Markdown", exact=True).wait_for()
+    code.graph().get_by_role("button", name="Fit").click()
+    code.type_in_picker("backoff")
+    code.picker_rows().filter(has_text="HTTP client › Retries").click()
+    eventually(code.place, ("http.md", 7, 1))
+
+
 def test_markup_in_a_title_is_text_in_every_view(code: Workbench) -> None:
     code.open("guide/faq.md")
     code.run("md-graph: Focus on Links View")
@@ -174,6 +200,33 @@ def test_agent_finds_unsaved_text(code: Workbench) -> None:
 def test_rebuild_reports_back(code: Workbench) -> None:
     code.run("md-graph: Rebuild Index")
     eventually(code.page.locator(".statusbar").get_by_text("md-graph rebuilt its index").count, 1)
+
+
+def test_status_is_stale_while_the_index_cannot_follow(code: Workbench) -> None:
+    config = write_files(code.project, {".md-graph/config.toml": "not = [toml"}) / ".md-graph/config.toml"
+    try:
+        eventually(code.status, "md-graph: stale")
+        eventually(lambda: ["config.toml" in message for message in code.notifications()], [True])
+    finally:
+        config.write_text("")
+    eventually(code.status, "md-graph: fresh")
+    code.run("Notifications: Clear All Notifications")
+
+
+def test_restart_shows_indexing_and_leaves_one_new_server(code: Workbench) -> None:
+    (old,) = language_servers(code.pid)
+    # Polling could miss a state that lasts a moment.
+    shown = code.page.locator(".statusbar").evaluate_handle("""bar => {
+        const shown = [];
+        const record = () => shown.push(bar.textContent);
+        new MutationObserver(record).observe(bar, { subtree: true, childList: true });
+        return shown;
+    }""")
+    code.run("md-graph: Restart Server")
+    eventually(lambda: any("md-graph: indexing" in text for text in shown.json_value()))
+    eventually(code.status, "md-graph: fresh")
+    eventually(lambda: [server == old for server in language_servers(code.pid)], [False])
+    assert code.notifications() == []
 
 
 def test_crash_gives_one_message_and_a_restart(code: Workbench) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ import psutil
 from editors.harness import (
     PATIENCE_SECONDS,
     REPOSITORY,
+    driver,
     editor_environment,
     eventually,
     tool,
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, FrameLocator, Locator, Page
 
 VSIX = REPOSITORY / "editors/vscode/md-graph.vsix"
+PICKER_TIMEOUT_MS = 10_000
 
 SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -65,9 +68,20 @@ class Workbench:
         return self.page.locator(".quick-input-list .monaco-list-row:visible")
 
     def _pick(self, typed: str, label: str) -> None:
-        self.press("F1")
-        self.type_in_picker(typed)
-        self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first.click()
+        field = self.page.locator(".quick-input-box input")
+        row = self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first
+
+        # An editor that is still opening takes the focus, which closes the picker.
+        def picked() -> bool:
+            try:
+                self.press("F1")
+                field.fill(typed, timeout=PICKER_TIMEOUT_MS)
+                row.click(timeout=PICKER_TIMEOUT_MS)
+            except driver("playwright.sync_api").TimeoutError:
+                return False
+            return True
+
+        eventually(picked)
 
     def run(self, command: str) -> None:
         self._pick(f">{command}", command)
@@ -141,6 +155,9 @@ def start_vscode(
     trusted: bool = True,
 ) -> Iterator[Workbench]:
     environment = editor_environment(home, with_server=with_server)
+    # VS Code asks a login shell for its PATH, which Debian's /etc/profile resets.
+    write_files(home, {".profile": f"export PATH={shlex.quote(environment['PATH'])}\n"})
+    environment["SHELL"] = "/bin/sh"
     text = json.dumps(SETTINGS | (settings or {}))
     write_files(home / "data", {"User/settings.json": text, "Machine/settings.json": text})
     with (

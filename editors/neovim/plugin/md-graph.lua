@@ -10,6 +10,20 @@ end
 
 vim.lsp.enable("md_graph")
 
+-- Left to itself, Neovim mentions a missing command only in its log.
+vim.api.nvim_create_autocmd("FileType", {
+  group = vim.api.nvim_create_augroup("md-graph", {}),
+  pattern = vim.lsp.config.md_graph.filetypes,
+  desc = "Say so when the md-graph command is missing",
+  callback = function()
+    local server = require("md-graph.server")
+    local problem = server.serves_current_buffer() and server.why_missing()
+    if problem then
+      vim.notify_once(problem, vim.log.levels.WARN)
+    end
+  end,
+})
+
 vim.api.nvim_create_user_command("MdGraph", function(input)
   require("md-graph.command").run(input)
 end, {

@@ -48,11 +48,14 @@ export class LabelSpace {
   claim(dot: Dot, insist: boolean): Point | undefined {
     const beside = dot.radius + GAP + dot.labelWidth / 2;
     const below = dot.radius + HALF_HEIGHT + 1;
+    // Near an edge, a label above or below slides inward.
+    const margin = dot.labelWidth / 2 + GAP;
+    const inward = Math.max(margin, Math.min(dot.x, this.width - margin)) - dot.x;
     const offsets = [
-      { x: 0, y: below },
+      { x: inward, y: below },
       { x: beside, y: 0 },
       { x: -beside, y: 0 },
-      { x: 0, y: -below },
+      { x: inward, y: -below },
     ];
     for (const offset of offsets) {
       const box = boxAround(

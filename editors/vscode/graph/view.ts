@@ -20,7 +20,7 @@ export class GraphView {
   private readonly filter = this.toolbar
     .append("input")
     .attr("type", "search")
-    .attr("placeholder", "Filter by title or path")
+    .attr("placeholder", "Filter files")
     .attr("aria-label", "Filter by title or path");
   private readonly summary = this.toolbar.append("span").attr("role", "status");
   private readonly drawing: Drawing;

@@ -7,11 +7,24 @@ export interface LinkItem extends vscode.TreeItem {
   children?: LinkItem[];
 }
 
-/** How much of a line to keep before its link, which a narrow view must still show. */
+/** How many columns of a line to keep before its link, which a narrow view must still show. */
 const LEAD = 16;
+const WIDE_LETTER = /[\u2e80-\ud7a3\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
 
 function open(uri: vscode.Uri, selection?: vscode.Range): vscode.Command {
   return { title: "Open", command: "vscode.open", arguments: [uri, { selection }] };
+}
+
+function shortLead(before: string): string {
+  let kept = "";
+  let columns = 0;
+  for (const letter of [...before].reverse()) {
+    columns += WIDE_LETTER.test(letter) ? 2 : 1;
+    // Drops what is left of a word that the cut went through.
+    if (columns > LEAD) return `…${letter === " " ? kept : kept.replace(/^[!-~]* /, "")}`;
+    kept = letter + kept;
+  }
+  return kept;
 }
 
 function contextLabel(context: string, text: string): vscode.TreeItemLabel {
@@ -19,8 +32,7 @@ function contextLabel(context: string, text: string): vscode.TreeItemLabel {
   const bracketed = line.indexOf(`[${text}`);
   const start = bracketed < 0 ? line.indexOf(text) : bracketed + 1;
   if (!text || start < 0) return { label: line };
-  const before = [...line.slice(0, start)];
-  const lead = before.length > LEAD ? `…${before.slice(-LEAD).join("")}` : before.join("");
+  const lead = shortLead(line.slice(0, start));
   return { label: lead + line.slice(start), highlights: [[lead.length, lead.length + text.length]] };
 }
 

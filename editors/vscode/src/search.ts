@@ -29,6 +29,9 @@ export async function search(server: Server): Promise<void> {
   picker.placeholder = 'Words, "a phrase", prefix*, AND, OR, NOT';
   // Keeps the server's ranking. VS Code honours this property but leaves it out of its typings.
   Object.assign(picker, { sortByLabel: false });
+  // When the command palette closes, a webview takes its focus back late, which would close the picker.
+  picker.ignoreFocusOut =
+    vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
 
   function show(hits: Hit[], summary: string): void {
     picker.items = hits.map(hitItem);
