@@ -1,0 +1,55 @@
+"""The reference pages against the code that they describe."""
+
+import re
+from pathlib import Path
+
+import click
+
+from md_graph.cli.commands import md_graph
+from md_graph.model import FLAVORS, PROBLEM_CODES
+from md_graph.project.config import KEYS, load_config
+from md_graph_mcp.tools import TOOLS
+from tests.support.projects import write
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def first_column(name, heading):
+    section = page(name).partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    return re.findall(r"^\| `([^`]+)` \|", section, re.MULTILINE)
+
+
+def test_every_command_and_flag_is_documented():
+    usages = "".join(blocks("cli.md", "text")).splitlines()
+    documented = {usage.split()[1]: set(re.findall(r"--[a-z-]+", usage)) for usage in usages}
+    assert documented == {
+        name: {each.opts[0] for each in command.params if isinstance(each, click.Option) and not each.hidden}
+        for name, command in md_graph.commands.items()
+    }
+
+
+def test_every_tool_and_parameter_is_documented():
+    rows = re.findall(r"^\| \[`(md_\w+)`\].*\|(.*)\|$", page("agents.md"), re.MULTILINE)
+    documented = {tool: re.findall(r"(?<!\()`(\w+)`", parameters) for tool, parameters in rows}
+    assert documented == {name: list(tool.parameters) for name, tool in TOOLS.items()}
+
+
+def test_every_setting_flavor_and_code_is_documented():
+    assert {key.partition(".")[0] for key in first_column("configuration.md", "config.toml")} == set(KEYS)
+    assert set(first_column("links.md", "Flavors")) == set(FLAVORS)
+    assert set(first_column("links.md", "Diagnostics")) == set(PROBLEM_CODES)
+
+
+def test_the_example_configuration_loads(root):
+    (example,) = blocks("configuration.md", "toml")
+    write(root, {".md-graph/config.toml": example})
+    config = load_config(root)
+    assert (config.flavor, config.severity("missing-file")) == ("mkdocs", "error")
