@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import socket
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,6 +66,12 @@ class Neovim:
         return entries
 
 
+def _is_listening(path: Path) -> bool:
+    """The file is there a moment before it accepts connections."""
+    with socket.socket(socket.AF_UNIX) as probe:
+        return probe.connect_ex(str(path)) == 0
+
+
 @contextmanager
 def start_neovim(
     project: Path,
@@ -77,7 +84,7 @@ def start_neovim(
     pynvim = driver("pynvim")
     environment = editor_environment(home, with_server=with_server)
     (home / "init.lua").write_text(PROMPTS + config)
-    socket = home / "socket"
+    address = home / "socket"
     command = [
         tool(f"{installation}/bin/nvim"),
         "--headless",
@@ -85,13 +92,13 @@ def start_neovim(
         "-u",
         home / "init.lua",
         "--listen",
-        socket,
+        address,
     ]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=project, env=environment, stdin=quiet, stderr=quiet) as process:
         try:
-            eventually(socket.exists)
-            with pynvim.attach("socket", path=str(socket)) as api:
+            eventually(lambda: _is_listening(address))
+            with pynvim.attach("socket", path=str(address)) as api:
                 eventually(lambda: api.vvars["vim_did_enter"], 1)
                 yield Neovim(api, project, process.pid)
         finally:

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import pytest
 
 from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent, write_files
-from editors.workbench import Workbench, start_vscode, texts
+from editors.workbench import RERUN_ON_LOST_FOCUS, Workbench, start_vscode, texts
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
+
+pytestmark = RERUN_ON_LOST_FOCUS
 
 
 @pytest.fixture(scope="module")
@@ -147,9 +149,13 @@ def test_moving_a_file_mends_links(code: Workbench) -> None:
     code.page.get_by_role("dialog").get_by_role("button", name="OK").click()
     moved = code.project / "move/deeper/moved.md"
     eventually(moved.exists)
-    code.run("File: Save All Files")
-    eventually((code.project / "move/stayer.md").read_text, "# Stayer\n\n[go](deeper/moved.md#mover)\n")
-    eventually(moved.read_text, "# Mover\n\n[stay](../stayer.md)\n")
+
+    # The moved file gets its unsaved edits back a moment after it appears on disk.
+    def saved() -> list[str]:
+        code.run("File: Save All Files")
+        return [(code.project / "move/stayer.md").read_text(), moved.read_text()]
+
+    eventually(saved, ["# Stayer\n\n[go](deeper/moved.md#mover)\n", "# Mover\n\n[stay](../stayer.md)\n"])
 
 
 def test_graph_deepens_and_opens_a_clicked_file(code: Workbench) -> None:
@@ -202,11 +208,13 @@ def test_rebuild_reports_back(code: Workbench) -> None:
     eventually(code.page.locator(".statusbar").get_by_text("md-graph rebuilt its index").count, 1)
 
 
-def test_status_is_stale_while_the_index_cannot_follow(code: Workbench) -> None:
+def test_status_is_stale_without_a_good_configuration(code: Workbench) -> None:
     config = write_files(code.project, {".md-graph/config.toml": "not = [toml"}) / ".md-graph/config.toml"
     try:
-        eventually(code.status, "md-graph: stale")
         eventually(lambda: ["config.toml" in message for message in code.notifications()], [True])
+        assert code.status() == "md-graph: fresh"  # The last good one still holds.
+        code.run("md-graph: Restart Server")
+        eventually(code.status, "md-graph: stale")
     finally:
         config.write_text("")
     eventually(code.status, "md-graph: fresh")

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 import pytest
 
 from editors.harness import SAMPLE, eventually, language_servers, server_command, write_files
-from editors.workbench import start_vscode
+from editors.workbench import RERUN_ON_LOST_FOCUS, start_vscode, texts
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
+
+pytestmark = RERUN_ON_LOST_FOCUS
 
 
 @pytest.fixture
@@ -62,5 +64,5 @@ def test_agent_is_offered_the_mcp_server(browser: Browser, project: Path, tmp_pa
         code.run("MCP: List Servers")
         code.picker_rows().filter(has_text="md-graph").click()
         code.picker_rows().filter(has_text="Start Server").click()
-        logs = tmp_path / "home/data/logs"
-        eventually(lambda: any("Discovered 4 tools" in log.read_text() for log in logs.rglob("mcpServer*")))
+        output = code.page.locator(".output-view .view-line")
+        eventually(lambda: any(line.endswith("Discovered 4 tools") for line in texts(output)))

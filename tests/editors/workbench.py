@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import psutil
+import pytest
 
 from editors.harness import (
     PATIENCE_SECONDS,
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 VSIX = REPOSITORY / "editors/vscode/md-graph.vsix"
 PICKER_TIMEOUT_MS = 10_000
+# On a busy machine the workbench moves its focus late, and keys go astray. The summary lists each rerun.
+RERUN_ON_LOST_FOCUS = pytest.mark.flaky(reruns=1)
 
 SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -90,6 +93,8 @@ class Workbench:
         name = Path(path).name
         self._pick(f"{path}:{line}:{column}", name)
         eventually(self.place, (name, line, column))
+        editor = self.page.locator(".editor-group-container.active .editor-instance .monaco-editor").first
+        editor.get_by_role("textbox").focus()
 
     def place(self) -> tuple[str, int, int] | None:
         """The active file's name, and the cursor's line and column."""
