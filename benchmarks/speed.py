@@ -213,6 +213,7 @@ class Bench:
                 f"≤ {goal}{', missed' * (ten / once > goal)}",
             )
         forget_index(large)
+        (large / ".md-graph").mkdir()
         with Agent(large) as agent:
             eventually(lambda: "Indexing is in progress" in agent.call("md_search", query="TiKV"))
             during = median(timed(agent.call, "md_search", query="TiKV") for _ in range(9))

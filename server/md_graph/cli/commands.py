@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 from collections.abc import Sequence
@@ -33,6 +34,8 @@ def md_graph() -> None:
 
     Exit status: 0 success; 1 files were skipped or warned of, or check found problems; 2 failure.
     """
+    # Imports and index rows come by the hundred thousand, and the default rescans them all the while.
+    gc.set_threshold(50_000)
 
 
 @md_graph.command()

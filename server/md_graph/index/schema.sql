@@ -94,6 +94,9 @@ CREATE INDEX edges_by_key ON edges (key) WHERE key > '';
 CREATE VIRTUAL TABLE nodes_fts USING fts5 (content, content = '', tokenize = 'ascii');
 CREATE VIRTUAL TABLE sections_fts USING fts5 (heading, context, body, content = '', tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE words USING fts5vocab (nodes_fts, row);
+-- Merging half as often as the default shortens a build.
+INSERT INTO nodes_fts (nodes_fts, rank) VALUES ('automerge', 8);
+INSERT INTO sections_fts (sections_fts, rank) VALUES ('automerge', 8);
 
 -- The one table that the files cannot give back.
 CREATE TABLE changes (

@@ -20,6 +20,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
 _CASE_CHANGE = re.compile(r"[A-Z](?<=[a-z][A-Z])|[A-Z](?<=[A-Z][A-Z])[a-z]{2}")
 _LETTERS = re.compile(r"[A-Za-z]{4,}")
+_SIGN = re.compile(r"[+#](?<=[A-Za-z].)")  # Much quicker to rule out than a whole name.
 _SIGNED_NAME = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]{1,8})(\+\+|#)(?![A-Za-z#+])")
 
 
@@ -36,7 +37,18 @@ class _Folding(dict[int, str]):
         return folded
 
 
-_FOLDING = _Folding()
+class _Pairing(dict[int, str]):
+    """Folds, and writes a paired character twice: to end one pair and to start the next."""
+
+    def __missing__(self, code: int) -> str:
+        folded = " " if chr(code) in _OPEN + _CLOSE else _FOLDING[code]
+        self[code] = "".join(f"{_OPEN}{c} {c}{_CLOSE}" if PAIRED_RUN.match(c) else c for c in folded)
+        return self[code]
+
+
+_OPEN, _CLOSE = "\x01", "\x02"
+_START_OF_RUN = re.compile(f"{_OPEN}.")
+_FOLDING, _PAIRING = _Folding(), _Pairing()
 
 
 def composed(text: str) -> str:
@@ -59,14 +71,14 @@ def index_text(text: str) -> str:
     """For FTS5's `ascii` tokenizer, which takes every other character as part of a word."""
     if text.isascii():
         return text
-    pieces = PAIRED_RUN.split(fold(composed(text)))
-    pieces[1::2] = [" ".join(pairs(run)) for run in pieces[1::2]]
-    return " ".join(pieces)
+    # The same terms as `pairs` gives for each run, without a string for each of them.
+    joined = composed(text).translate(_PAIRING).replace(_CLOSE + _OPEN, "")
+    return _START_OF_RUN.sub("", joined).replace(_CLOSE, " ")
 
 
 def signed_names(text: str) -> list[tuple[str, str]]:
     """`C++` and `C#`, each with a word that stands for it."""
-    if "++" not in text and "#" not in text:
+    if not _SIGN.search(text):
         return []
     found = _SIGNED_NAME.findall(text)
     return [(name + sign, name.lower() + ("0sharp" if sign == "#" else "0plusplus")) for name, sign in found]

@@ -118,9 +118,8 @@ def _list_folder(root: Path, folder: str, rules: IgnoreRules, listing: Listing) 
             if not path.isascii() and well_formed(path) != path:
                 if is_document or is_folder:
                     shown = os.fsencode(path).decode("utf-8", "backslashreplace")
-                    listing.documents[shown] = Stamp(
-                        0, 0, 0, f"its name is not {sys.getfilesystemencoding().upper()}"
-                    )
+                    encoding = sys.getfilesystemencoding().upper()
+                    listing.documents[shown] = Stamp(0, 0, 0, f"its name is not {encoding}")
             elif is_folder and path.count("/") >= MAX_FOLDER_DEPTH:
                 listing.documents[f"{path}/"] = Stamp(0, 0, 0, f"more than {MAX_FOLDER_DEPTH} folders deep")
             elif is_folder:

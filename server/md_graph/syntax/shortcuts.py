@@ -68,6 +68,8 @@ def add_shortcuts(md: MarkdownIt) -> None:
     inline_chains = {"": [_inline_dispatcher(inline_rules, text_rules[0])]}
     vars(md.block.ruler)["getRules"] = block_chains.__getitem__
     vars(md.inline.ruler)["getRules"] = inline_chains.__getitem__
+    vars(md.inline.ruler2)["getRules"] = {"": [_delimiter_pass(md.inline.ruler2.getRules(""))]}.__getitem__
+    vars(md.options)["get"] = dict(md.options).get
     md.inline.terminator_re = re.compile(f"[{re.escape(''.join(inline_rules) + ']')}]")
     vars(md)["helpers"] = SimpleNamespace(
         parseLinkDestination=parse_destination,
@@ -108,6 +110,17 @@ def _block_dispatcher(table: dict[str, list[Rule]], anywhere: list[Rule]) -> Cal
         return False
 
     return dispatch
+
+
+def _delimiter_pass(rules: list[Callable[[StateInline], None]]) -> Callable[[StateInline], None]:
+    """These rules pair emphasis marks and tidy up after them, and most text has none."""
+
+    def run(state: StateInline) -> None:
+        if "*" in state.src or "_" in state.src or "~" in state.src:
+            for rule in rules:
+                rule(state)
+
+    return run
 
 
 def _inline_dispatcher(table: dict[str, list[Rule]], text: Rule) -> Callable[..., bool]:
