@@ -94,3 +94,10 @@ def test_keywords_are_the_words_of_what_changed(root):
         {"a.md": PAGE + "\nThe backoff is the backoff of [the jitter](https://example.org). 备份恢复的。\n"},
     )
     assert set(ask(root, changes).keywords) == {"backoff", "jitter", "备份", "恢复"}
+
+
+def test_keywords_of_a_large_first_indexing_come_from_all_its_titles(root):
+    topics = {"a": "Backups", "m": "Metrics", "z": "Zones"}
+    paths = {f"{folder}/{number}.md": title for folder, title in topics.items() for number in range(60)}
+    indexed(root, {path: f"# {title}\n\nBoilerplate.\n" for path, title in paths.items()})
+    assert set(ask(root, changes).keywords) == {"backups", "metrics", "zones"}

@@ -5,15 +5,7 @@ from md_graph.index import terms
 
 
 def test_unspaced_runs_become_pairs():
-    assert terms.index_text("用TiDB备份集群，Café").split() == [
-        "用",
-        "tidb",
-        "备份",
-        "份集",
-        "集群",
-        "群",
-        "cafe",
-    ]
+    assert " ".join(terms.index_text("用TiDB备份集群，Café").split()) == "用 tidb 备份 份集 集群 群 cafe"
 
 
 @given(st.text(st.sampled_from("备份ｶﾞ한ก\x01\x02\na ，") | st.characters()))

@@ -23,6 +23,7 @@ BATCH_SECONDS = 30 * 60
 MAX_BATCHES = 20
 MAX_FILES = 500
 _KEYWORD_FILES = 50
+_KEYWORD_TITLES = 250
 
 
 class Lines(NamedTuple):
@@ -75,7 +76,10 @@ def changes(view: View, batches: int = 3, since: str | None = None, limit: int =
     ]
     everything = [file for files in folded for file in files]
     real = [file for file in everything if file.kind != "found"]
-    texts = [_new_text(view, file) for file in (real or everything)[:_KEYWORD_FILES]]
+    if real or len(everything) <= _KEYWORD_FILES:
+        texts = [_new_text(view, file) for file in (real or everything)[:_KEYWORD_FILES]]
+    else:  # A large first indexing is best described by titles from all over the project.
+        texts = ["\n".join(file.title for file in everything[:: 1 + len(everything) // _KEYWORD_TITLES])]
     return Changes(
         view.reader.totals().files, shown, bool(newest), keywords(view, texts), _broken_by(view, real)
     )

@@ -33,7 +33,7 @@ def keywords(view: View, texts: Sequence[str], limit: int = 10) -> list[str]:
             counts[word] += times
     total = fulltext.section_total()
     scores = {
-        word: (1 + math.log(count)) * math.log(1 + total / frequency(word))
+        word: count * math.log(1 + total / frequency(word))
         for word, count in counts.most_common(_CANDIDATES)
         if terms.phrase(word) and frequency(word)
     }
