@@ -15,6 +15,7 @@ from md_graph.sync.loading import Job, load
 
 _BATCH_COST = 400_000
 _COST_OF_A_FILE = 1000  # In bytes of Markdown that take as long.
+_LARGE_FILE = 100_000
 _WORTH_WORKERS = 1_500_000
 _MAX_WORKERS = 6  # More would only wait for the one writer.
 
@@ -24,8 +25,8 @@ def cost(jobs: Sequence[Job]) -> int:
 
 
 def load_all(root: Path, jobs: Sequence[Job]) -> Iterator[list[Version]]:
-    """In order and in batches, with only a few in memory at a time."""
-    waiting = deque(_batches(jobs))
+    """In batches, with only a few in memory at a time. Large files go first, or all would wait for them."""
+    waiting = deque(_batches(sorted(jobs, key=lambda job: job.stamp.size < _LARGE_FILE)))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if cores > 1 and cost(jobs) > _WORTH_WORKERS:
         yield from _in_workers(root, waiting, min(cores, _MAX_WORKERS))
@@ -81,4 +82,6 @@ def _start_worker() -> None:
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # Or the one writer, and the requests that it serves, fall behind.
     gc.set_threshold(200_000)  # Tokens come by the million and form no cycles.
