@@ -91,6 +91,7 @@ def dump(root):
         "edges": "SELECT path, key, kind, destination, line, col FROM edges LEFT JOIN files ON id = file_id",
         "aliases": "SELECT path, aliases.name_key FROM aliases LEFT JOIN files ON id = file_id",
         "sources": "SELECT path, saved, draft FROM sources LEFT JOIN files ON id = file_id",
+        "section total": "SELECT total(value) FROM meta WHERE key = 'sections'",
         "assets": "SELECT * FROM assets",
         "nodes_fts": terms.format("nodes_fts_terms"),
         "sections_fts": terms.format("sections_fts_terms"),

@@ -26,7 +26,8 @@ class FullText:
         return _WITHIN.format(table, source) if self._within else ""
 
     def section_total(self) -> int:
-        return int(self._reader.column("SELECT count(*) FROM sections")[0])
+        """The writer keeps it, because counting would read the whole table for each search."""
+        return int(self._reader.meta("sections") or 0)
 
     def count_sections(self, match: str) -> int:
         sql = f"SELECT count(*) FROM sections_fts(?) WHERE 1 {self._restriction('sections', 'sections')}"

@@ -36,6 +36,7 @@ class Writer(Reader):
         super().__init__(connection)
         self._searchable = searchable
         self._first_free = self._next_node = self.meta("next_node") or 1
+        self._section_total = self.meta("sections") or 0
         self._changes_at_start = connection.total_changes
         # FTS5 writes a segment whenever ids go backwards, so its rows wait here, to go in sorted.
         self._old_terms: dict[str, list[Row]] = {"nodes_fts": [], "sections_fts": []}
@@ -60,6 +61,7 @@ class Writer(Reader):
         if rows is None:
             return
         self._next_node += len(rows.nodes)
+        self._section_total += len(rows.sections)
         self._insert("sources", [(file_id, version.saved, version.draft)])
         self._insert(
             "doc_nodes", [(at, base + node[0], *node[1:]) for at, node in enumerate(rows.nodes, base)]
@@ -81,7 +83,9 @@ class Writer(Reader):
             sql = "SELECT id - ?1, node_count, level, trail FROM sections WHERE id BETWEEN ?1 AND ?2"
             old_terms = search_terms(file.path, file.title, texts, self.rows(sql, first, last))
             _queue_terms(self._old_terms, first, *old_terms)
-        for table in ("doc_nodes", "doc_node_content", "sections", "symbols"):
+        deleted = self._connection.execute("DELETE FROM sections WHERE id BETWEEN ? AND ?", (first, last))
+        self._section_total -= deleted.rowcount
+        for table in ("doc_nodes", "doc_node_content", "symbols"):
             self.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", first, last)
         for table in ("sources", "anchors", "edges", "aliases"):
             self.rows(f"DELETE FROM {table} WHERE file_id = ?", file.id)
@@ -127,6 +131,7 @@ class Writer(Reader):
             return
         self._flush_terms()
         self.set_meta("next_node", self._next_node)
+        self.set_meta("sections", self._section_total)
         self.set_meta("last_indexed", time.time())
         self.rows("DELETE FROM changes WHERE id <= (SELECT max(id) FROM changes) - ?", MAX_CHANGES)
 
