@@ -23,9 +23,9 @@ SYMBOL_QUERIES = {
     "obsidian-hub": ["dataview"],
 }
 TLDR_QUERIES = [
-    "extract archive", "list docker containers", "resize image", "git rebase interactive", "ssh port "
-    "forwarding",
-    "convert video format", "disk usage", "generate certificate", "kill process name", "download file resume",
+    "extract archive", "list docker containers", "resize image", "git rebase interactive",
+    "ssh port forwarding", "convert video format", "disk usage", "generate certificate",
+    "kill process name", "download file resume",
 ]  # fmt: skip
 LARGE_FILE = "system-variables.md"
 PEER_PATIENCE = 120
@@ -78,16 +78,16 @@ class Bench:
         return {name: median(figures[name] for figures in runs) for name in runs[0]}
 
     def search(self, root, queries):
-        """Each query is asked once. ripgrep gets the same words, and lists the files that hold any."""
+        """No server gets a query twice. ripgrep lists the files that hold any of its words."""
         ours, theirs = [], []
-        with Agent(root) as agent:
-            agent.fresh("md_search", query="warm up")
-            for query in queries:
-                ours.append(timed(agent.call, "md_search", query=query))
-                words = itertools.chain.from_iterable(("-e", word) for word in query.split())
-                theirs.append(
-                    timed(run_peer, self.options.peers, "rg", "-i", "-F", "-l", "-t", "md", *words, root)
-                )
+        ripgrep = (self.options.peers, "rg", "-i", "-F", "-l", "-t", "md")
+        for _ in range(self.options.runs):
+            with Agent(root) as agent:
+                agent.fresh("md_search", query="warm up")
+                for query in queries:
+                    ours.append(timed(agent.call, "md_search", query=query))
+                    words = itertools.chain.from_iterable(("-e", word) for word in query.split())
+                    theirs.append(timed(run_peer, *ripgrep, *words, root))
         return median(ours), median(theirs)
 
     def table(self):
@@ -274,7 +274,7 @@ def write_to_searchable(agent, folder):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--runs", type=int, default=3, help="launches for each median")
+    arguments.add_argument("--runs", type=int, default=5, help="launches for each median")
     arguments.add_argument(
         "parts", nargs="*", default=["table", "others", "scale"], help="table, others, scale"
     )

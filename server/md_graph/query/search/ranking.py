@@ -56,22 +56,26 @@ def rank(
     block_scores = [0.0] * len(nodes)
     for index, term in enumerate(sought.terms):
         found = term.find(body, original) if term.frequency else []
-        blocks = [bisect_right(starts, start) - 1 for start, _ in found]
-        in_heading = [place for place, block in zip(found, blocks, strict=True) if block == heading]
-        matched_of_heading.update(*(range(*place) for place in in_heading))
-        strength = (len(found) - len(in_heading)) / length + HEADING_WEIGHT * bool(in_heading)
+        counts: dict[int | None, int] = {}
+        for start, end in found:
+            block = bisect_right(starts, start) - 1
+            counts[block] = count = counts.get(block, 0) + 1
+            # The first occurrence counts whole, and all the others a tenth together.
+            block_scores[block] += term.weight * (1 if count == 1 else 0.1 / (count * (count - 1)))
+            if block == heading:
+                matched_of_heading.update(range(start, end))
+        in_heading = counts.get(heading, 0)
+        strength = (len(found) - in_heading) / length + HEADING_WEIGHT * bool(in_heading)
         if in_context := term.frequency and term.find(folded_context, context):
             strength += FILE_WEIGHT if in_context[0][0] < file_end else TRAIL_WEIGHT
         if strength:
             covered.add(index)
             score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
-        for block, count in Counter(blocks).items():
-            block_scores[block] += term.weight * (1.1 - 0.1 / count)
         if term.kind != "exact":
             places.append((term, found))
     score += BLOCK_BONUS * max(block_scores)
     for (before, first), (after, second) in pairwise(places):
-        if _follows(first, second):
+        if first and second and _follows(first, second):
             score += NEARNESS_BONUS * (before.weight + after.weight) / 2
     if heading is not None and matched_of_heading:
         score *= 1 + WHOLE_HEADING_BONUS * len(matched_of_heading) / len(folded[heading])
