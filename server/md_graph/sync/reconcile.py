@@ -50,7 +50,7 @@ class Reconciler:
         self._progress(plan.stale, 0, 0)
         if plan.new_assets or plan.old_assets:
             self._update_assets(plan)
-        if cost([self._job(path, stamp, None) for path, stamp in plan.stamps.items()]) <= _SMALL_UPDATE:
+        if sum(map(cost, plan.stamps.values())) <= _SMALL_UPDATE:
             self._settle(plan.stamps, force)
             return
         with self._build_lock(plan):
@@ -92,13 +92,11 @@ class Reconciler:
                 is_first_build = not writer.meta("built")
                 for version in versions:
                     path, record = version.path, writer.file(version.path)
-                    if (
-                        record == records[path]
-                        and self._stamp_now(path, plan.stamps[path]) == plan.stamps[path]
-                    ):
+                    stamp = self._stamp_now(path, plan.stamps[path])
+                    if record == records[path] and stamp == plan.stamps[path]:
                         self._apply(writer, record, version, is_first_build)
                     else:
-                        self._settle_one(writer, path, self._stamp_now(path, plan.stamps[path]), force)
+                        self._settle_one(writer, path, stamp, force)
                 writer.set_meta("build_left", total - done)
             stale.difference_update(version.path for version in versions)
             self._progress(stale, done, total)

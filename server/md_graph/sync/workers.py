@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from md_graph.index.writer import Version
+from md_graph.project.walk import Stamp
 from md_graph.sync.loading import Job, load
 
 _BATCH_COST = 400_000
@@ -20,15 +21,15 @@ _WORTH_WORKERS = 1_500_000
 _MAX_WORKERS = 6  # More would only wait for the one writer.
 
 
-def cost(jobs: Sequence[Job]) -> int:
-    return sum(_COST_OF_A_FILE + (0 if job.stamp.obstacle else job.stamp.size) for job in jobs)
+def cost(stamp: Stamp) -> int:
+    return _COST_OF_A_FILE + (0 if stamp.obstacle else stamp.size)
 
 
 def load_all(root: Path, jobs: Sequence[Job]) -> Iterator[list[Version]]:
     """In batches, with only a few in memory at a time. Large files go first, or all would wait for them."""
     waiting = deque(_batches(sorted(jobs, key=lambda job: job.stamp.size < _LARGE_FILE)))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores > 1 and cost(jobs) > _WORTH_WORKERS:
+    if cores > 1 and sum(cost(job.stamp) for job in jobs) > _WORTH_WORKERS:
         yield from _in_workers(root, waiting, min(cores, _MAX_WORKERS))
     for batch in waiting:
         yield _load_batch(root, batch)
@@ -60,7 +61,7 @@ def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
     total = 0
     for job in jobs:
         batch.append(job)
-        total += cost([job])
+        total += cost(job.stamp)
         if total >= _BATCH_COST:
             yield batch
             batch, total = [], 0
