@@ -39,13 +39,6 @@ SAMPLE = {
 }
 
 
-def write_files(root: Path, files: dict[str, str]) -> Path:
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text.encode())
-    return root
-
-
 def unavailable(what: str) -> NoReturn:
     reason = f"{what} is not installed; `source .ci/editors` installs it"
     if os.environ.get("CI") == "true":

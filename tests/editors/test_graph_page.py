@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, server_command, write_files
+from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, server_command
 from md_graph.cli.graph_page import render_page
+from tests.support.projects import write
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
@@ -39,7 +40,7 @@ def titles(page: Page) -> list[str]:
 
 
 def test_filters_and_narrows_to_a_clicked_file(page: Page, tmp_path: Path) -> None:
-    project = write_files(tmp_path / "project", SAMPLE)
+    project = write(tmp_path / "project", SAMPLE)
     subprocess.run([server_command(), "init", project], check=True, capture_output=True)
     html = subprocess.check_output([server_command(), "graph", project, "--format", "html"])
     visit(page, tmp_path / "graph.html", html)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pytest
 
-from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent, write_files
+from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent
 from editors.neovim_driver import Neovim, start_neovim
+from tests.support.projects import write
 
 
 @pytest.fixture(scope="module", params=["conda", "oldest-nvim"], ids=["newest", "oldest"])
 def session(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Neovim]:
-    project = write_files(tmp_path_factory.mktemp("project"), SAMPLE)
+    project = write(tmp_path_factory.mktemp("project"), SAMPLE)
     (project / ".git").mkdir()
     with start_neovim(project, tmp_path_factory.mktemp("home"), installation=request.param) as neovim:
         yield neovim
@@ -89,7 +90,7 @@ def test_diagnostic_appears_and_clears(vim: Neovim) -> None:
 
     vim.open("diagnostic/page.md")
     eventually(codes, ["missing-file"])
-    write_files(vim.project, {"diagnostic/later.md": "# Later\n"})
+    write(vim.project, {"diagnostic/later.md": "# Later\n"})
     eventually(codes, [])
 
 
@@ -115,7 +116,7 @@ def test_move_mends_links(vim: Neovim) -> None:
 def test_moving_a_folder_changes_only_the_links_and_saves_no_draft(vim: Neovim) -> None:
     windows = "\ufeff# Windows\r\n\r\n[a](old/a.md)"
     files = {"old/a.md": "[w](../windows.md)\n", "windows.md": windows, "edited.md": "[a](old/a.md)\n"}
-    root = write_files(vim.project / "folder", files)
+    root = write(vim.project / "folder", files)
     vim.open("folder/edited.md")
     vim.keys("oMine<Esc>")
     vim.run(r"MdGraph move folder/old folder/my\ 100%/")

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from editors.harness import REPOSITORY, SAMPLE, eventually, server_command, write_files
+from editors.harness import REPOSITORY, SAMPLE, eventually, server_command
 from editors.neovim_driver import PLUGIN, start_neovim
+from tests.support.projects import write
 
 
 @pytest.fixture
 def project(tmp_path: Path) -> Path:
-    return write_files(tmp_path / "project", SAMPLE)
+    return write(tmp_path / "project", SAMPLE)
 
 
 @pytest.fixture

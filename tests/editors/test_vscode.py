@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent, write_files
+from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent
 from editors.workbench import RERUN_ON_LOST_FOCUS, Workbench, start_vscode, texts
+from tests.support.projects import write
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -21,7 +22,7 @@ def window(browser: Browser, tmp_path_factory: pytest.TempPathFactory) -> Iterat
     # The built-in support cannot follow a wiki link, so following one proves that we did.
     files = SAMPLE | {"wiki/start.md": "# Start\n\n[[finish#Last part]] [[finish]]\n"}
     files["wiki/finish.md"] = "# Finish\n\n## Last part\n\n[a](start.md#)\n"
-    project = write_files(tmp_path_factory.mktemp("project"), files)
+    project = write(tmp_path_factory.mktemp("project"), files)
     with start_vscode(browser, project, tmp_path_factory.mktemp("home")) as workbench:
         workbench.open("index.md")
         # Failing here costs one wait, not one for each test.
@@ -74,7 +75,7 @@ def test_links_view_follows_the_file_and_opens_a_backlink(code: Workbench) -> No
 
 def test_links_view_shortens_the_text_before_a_link(code: Workbench) -> None:
     lines = "Similarly, if you read [one](end.md)\n\n更多架构信息和详细说明请参考[two](end.md)\n"
-    write_files(code.project, {"lead/start.md": lines, "lead/end.md": "# End\n"})
+    write(code.project, {"lead/start.md": lines, "lead/end.md": "# End\n"})
     code.open("lead/end.md")
     code.run("md-graph: Focus on Links View")
     eventually(
@@ -118,12 +119,12 @@ def test_diagnostic_appears_and_clears(code: Workbench) -> None:
     code.open("diagnostic/page.md")
     squiggles = code.page.locator(".squiggly-warning, .squiggly-error")
     eventually(squiggles.count, 1)
-    write_files(code.project, {"diagnostic/later.md": "# Later\n"})
+    write(code.project, {"diagnostic/later.md": "# Later\n"})
     eventually(squiggles.count, 0)
 
 
 def test_check_lists_problems_of_closed_files(code: Workbench) -> None:
-    write_files(code.project, {"check/unopened.md": "[a](never-written.md)\n"})
+    write(code.project, {"check/unopened.md": "[a](never-written.md)\n"})
     code.run("md-graph: Check Workspace")
     eventually(lambda: sum("never-written.md" in problem for problem in code.problems()), 1)
     code.run("View: Toggle Panel Visibility")
@@ -209,7 +210,7 @@ def test_rebuild_reports_back(code: Workbench) -> None:
 
 
 def test_status_is_stale_without_a_good_configuration(code: Workbench) -> None:
-    config = write_files(code.project, {".md-graph/config.toml": "not = [toml"}) / ".md-graph/config.toml"
+    config = write(code.project, {".md-graph/config.toml": "not = [toml"}) / ".md-graph/config.toml"
     try:
         eventually(lambda: ["config.toml" in message for message in code.notifications()], [True])
         assert code.status() == "md-graph: fresh"  # The last good one still holds.

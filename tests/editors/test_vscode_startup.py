@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from editors.harness import SAMPLE, eventually, language_servers, server_command, write_files
+from editors.harness import SAMPLE, eventually, language_servers, server_command
 from editors.workbench import RERUN_ON_LOST_FOCUS, start_vscode, texts
+from tests.support.projects import write
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -20,12 +21,12 @@ pytestmark = RERUN_ON_LOST_FOCUS
 
 @pytest.fixture
 def project(tmp_path: Path) -> Path:
-    return write_files(tmp_path / "project", SAMPLE)
+    return write(tmp_path / "project", SAMPLE)
 
 
 def test_missing_server_gives_one_message(browser: Browser, project: Path, tmp_path: Path) -> None:
     # A workspace must not be able to choose the program, so this setting has to be ignored.
-    write_files(project, {".vscode/settings.json": json.dumps({"mdGraph.serverPath": server_command()})})
+    write(project, {".vscode/settings.json": json.dumps({"mdGraph.serverPath": server_command()})})
     with start_vscode(browser, project, tmp_path / "home", with_server=False) as code:
         code.open("index.md")
         eventually(code.status, "md-graph: stopped")

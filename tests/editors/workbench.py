@@ -24,8 +24,8 @@ from editors.harness import (
     eventually,
     tool,
     unavailable,
-    write_files,
 )
+from tests.support.projects import write
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, FrameLocator, Locator, Page
@@ -161,10 +161,10 @@ def start_vscode(
 ) -> Iterator[Workbench]:
     environment = editor_environment(home, with_server=with_server)
     # VS Code asks a login shell for its PATH, which Debian's /etc/profile resets.
-    write_files(home, {".profile": f"export PATH={shlex.quote(environment['PATH'])}\n"})
+    write(home, {".profile": f"export PATH={shlex.quote(environment['PATH'])}\n"})
     environment["SHELL"] = "/bin/sh"
     text = json.dumps(SETTINGS | (settings or {}))
-    write_files(home / "data", {"User/settings.json": text, "Machine/settings.json": text})
+    write(home / "data", {"User/settings.json": text, "Machine/settings.json": text})
     with (
         _code_server(home, environment, trusted) as (address, pid),
         browser.new_context(viewport={"width": 1280, "height": 760}) as context,

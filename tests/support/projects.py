@@ -25,6 +25,7 @@ def write(root, files):
     for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
 
 
 def draw(root, picture):
