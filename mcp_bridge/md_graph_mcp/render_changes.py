@@ -19,9 +19,7 @@ def render_changes(say: Phrases, changes: Changes) -> Reply:
     for number, batch in enumerate(changes.batches, 1):
         time = " – ".join(dict.fromkeys(map(iso_time, (batch.oldest, batch.newest))))
         reply.body += ["", say("batch", number=number, time=time, count=batch.total)]
-        shown = 0
-        while shown < len(batch.files) and reply.fits(_file(say, batch.files[shown]), _BATCH_BYTES):
-            shown += 1
+        shown = reply.fill((_file(say, file) for file in batch.files), _BATCH_BYTES)
         reply.body += [say("batch_rest", count=batch.total - shown)] * (shown < batch.total)
     reply.body += [say("older")] * changes.has_older
     if changes.keywords:

@@ -17,9 +17,7 @@ def render_navigation(say: Phrases, found: Navigation) -> Reply:
     ways = [way for way in ("outbound", "inbound") if found.direction in (way, "both")]
     totals = ", ".join(say(way, count=found.totals[way]) for way in ways)
     reply = Reply([say("links_of", place=place, depth=found.depth, totals=totals)])
-    shown = 0
-    while shown < len(entries) and reply.fits(_entry(say, found.offset + shown + 1, entries[shown])):
-        shown += 1
+    shown = reply.fill(_entry(say, number, entry) for number, entry in enumerate(entries, found.offset + 1))
     reply.body += paging(say, found.offset, shown, found.totals.total())
     if any(entry.is_unsaved for entry in entries[:shown]):
         reply.body.append(say("unsaved_note"))

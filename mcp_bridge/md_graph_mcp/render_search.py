@@ -22,9 +22,8 @@ def render_search(say: Phrases, results: Results) -> Reply:
     is_mixed = len({hit.is_partial for hit in hits}) > 1
     if any(hit.is_partial for hit in hits):
         reply.body.append(say("some_partial" if is_mixed else "all_partial"))
-    shown = 0
-    while shown < len(hits) and reply.fits(_hit(say, results.offset + shown + 1, hits[shown], is_mixed)):
-        shown += 1
+    numbered = enumerate(hits, results.offset + 1)
+    shown = reply.fill(_hit(say, number, hit, is_mixed) for number, hit in numbered)
     reply.body += paging(say, results.offset, shown, results.total)
     if any(hit.section.is_unsaved for hit in hits[:shown]):
         reply.body.append(say("unsaved_note"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,6 +30,15 @@ class Reply:
         self.body += lines
         return True
 
+    def fill(self, entries: Iterable[Sequence[str]], budget: int = BODY_BYTES) -> int:
+        """Add entries up to the first that does not fit, and return how many did."""
+        shown = 0
+        for lines in entries:
+            if not self.fits(lines, budget):
+                break
+            shown += 1
+        return shown
+
 
 def _size(lines: Sequence[str]) -> int:
     return len("\n".join(lines).encode("utf-8", "backslashreplace")) + 1
@@ -39,9 +48,9 @@ def quoted(text: str, limit: int = 100) -> str:
     return f'"{one_line(text, limit)}"'
 
 
-def indented(text: str, depth: int = 1) -> str:
+def indented(text: str) -> str:
     """A line that starts with document text, which must not pass for one of ours even when stripped."""
-    return "   " * depth + (f'"{text}"' if _POSING.match(text.lstrip("*")) else text)
+    return "   " + (f'"{text}"' if _POSING.match(text.lstrip("*")) else text)
 
 
 def line_range(say: Phrases, first: int, last: int) -> str:

@@ -105,7 +105,6 @@ class Link(NamedTuple):
     text_span: Span | None = None
     destination_span: Span | None = None
     label_span: Span | None = None
-    is_image: bool = False
 
 
 class Edge(NamedTuple):

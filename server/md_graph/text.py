@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 import unicodedata
+from collections.abc import Sequence
 
 # Scripts written without spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
 UNSPACED = (
@@ -36,6 +37,18 @@ def nfc(text: str) -> str:
 
 def caseless(text: str) -> str:
     return nfc(text).casefold()
+
+
+def has_in_order(text: str, letters: str) -> bool:
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
+
+
+def last_filled(lines: Sequence[str], first: int, last: int) -> int:
+    """Where a range of lines ends without its trailing blank ones."""
+    while last > first and not lines[last].strip():
+        last -= 1
+    return last
 
 
 def printable(text: str) -> str:

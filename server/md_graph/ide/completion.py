@@ -11,13 +11,12 @@ from urllib.parse import unquote
 
 from md_graph.ide.cursor import is_in_code
 from md_graph.links.destination import is_external, name_key, split
-from md_graph.links.flavors import RULES
 from md_graph.links.paths import Form, Match, is_outside, join, without_suffix
 from md_graph.links.spelling import Style, spell_path, wiki_fragment
 from md_graph.model import Span, is_markdown
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
-from md_graph.text import caseless
+from md_graph.text import caseless, has_in_order
 
 MAX_ITEMS = 100
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
@@ -63,8 +62,7 @@ def _labels(document: Document, typed: str, at: Span, *, footnotes: bool) -> Ite
 
 
 def _fits(name: str, typed: str) -> bool:
-    rest = iter(caseless(name))
-    return all(letter in rest for letter in caseless(typed))
+    return has_in_order(caseless(name), caseless(typed))
 
 
 class _Completer:
@@ -86,7 +84,7 @@ class _Completer:
         path, fragment = split(kind, typed)
         target = view.resolver.resolve_path(self._path, kind, path)
         anchors = view.anchors(target.path) if target.is_file and is_markdown(target.path) else None
-        by_title = kind == "wiki" or RULES[view.site(self._path).flavor].finds_by_name
+        by_title = view.resolver.goes_by_name(self._path, kind)
         habits = [link.written for link in self._document.content.links if "#%" in link.written]
         style = self._style._replace(written=habits[0].partition("#")[2]) if habits else self._style
         span = self._at.part(-len(typed.partition("#")[2]), 0)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from md_graph.errors import RefusedEditError
 from md_graph.links.destination import split
-from md_graph.links.flavors import RULES
 from md_graph.links.resolver import Resolver, Target
 from md_graph.links.spelling import Style, fragments_for
 from md_graph.links.tree import ChangedTree, moved_path
@@ -86,7 +85,7 @@ class Relinker:
         source, edge, target = reference
         fragment, anchor = split(edge.kind, edge.destination)[1], target.anchor
         is_slug = anchor and "-" in fragment and fragment == anchor.name != caseless(anchor.title)
-        return not is_slug and (edge.kind == "wiki" or RULES[self._view.site(source).flavor].finds_by_name)
+        return not is_slug and self._view.resolver.goes_by_name(source, edge.kind)
 
     def mend_fragments(self) -> None:
         """Follow every anchor that the edits so far have changed, numbered repeats included."""

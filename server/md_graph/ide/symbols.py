@@ -11,6 +11,7 @@ from md_graph.index.rows import fold_symbol, symbol_names
 from md_graph.model import Span
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
+from md_graph.text import has_in_order, last_filled
 
 MAX_SYMBOLS = 100
 
@@ -47,9 +48,7 @@ def outline(document: Document) -> list[OutlineItem]:
 
 def folding_ranges(document: Document) -> Iterator[tuple[int, int]]:
     for section in document.sections:
-        last = section.tree_last_line
-        while last > section.line and not document.lines[last].strip():
-            last -= 1
+        last = last_filled(document.lines, section.line, section.tree_last_line)
         if section.level and last > section.line:
             yield section.line, last
     yield from document.content.folds
@@ -59,10 +58,11 @@ def workspace_symbols(view: View, query: str) -> list[Symbol]:
     folded = fold_symbol(query.strip().lstrip("# "))
     stored = FullText(view.reader).symbols(folded, MAX_SYMBOLS)
     found = [Symbol(*row) for row in stored if row[0] not in view.overridden]
+    letters = folded.replace(" ", "")
     for path in view.overridden:
         if document := view.document(path):
             names = symbol_names(view.title(path), document)
-            found += [Symbol(path, *name) for name in names if _has_in_order(fold_symbol(name[2]), folded)]
+            found += [Symbol(path, *name) for name in names if has_in_order(fold_symbol(name[2]), letters)]
     return best_symbols(found, query)
 
 
@@ -76,8 +76,3 @@ def best_symbols(symbols: list[Symbol], query: str) -> list[Symbol]:
         return -sum(fits), len(name), symbol.level, symbol.path, symbol.line
 
     return sorted(symbols, key=distance)[:MAX_SYMBOLS]
-
-
-def _has_in_order(name: str, letters: str) -> bool:
-    rest = iter(name)
-    return all(letter in rest for letter in letters if letter != " ")

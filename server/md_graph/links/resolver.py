@@ -63,6 +63,10 @@ class Resolver:
             return target._replace(problem=None) if target.status == "found" else Target("undecided")
         return target
 
+    def goes_by_name(self, source: str, kind: LinkKind) -> bool:
+        """Whether a link may give a note's name for a path, and a heading's title for an anchor."""
+        return kind == "wiki" or RULES[self.tree.site(source).flavor].finds_by_name
+
     def resolve_path(self, source: str, kind: LinkKind, path: str) -> Target:
         if not path:
             return Target("found", source)
@@ -75,7 +79,7 @@ class Resolver:
 
     def _find(self, source: str, kind: LinkKind, path: str) -> Target:
         match = None if kind == "wiki" else self.finder.by_path(source, kind, path)
-        if match is None and (kind == "wiki" or RULES[self.tree.site(source).flavor].finds_by_name):
+        if match is None and self.goes_by_name(source, kind):
             match = self.finder.by_name(source, path)
         if match is None:
             return self._not_found(source, kind, path)
@@ -109,7 +113,7 @@ class Resolver:
         table = self._table(target.path) if target.is_file and is_markdown(target.path) else None
         if table is not None:
             rules = RULES[self.tree.site(target.path).flavor]
-            by_title = kind == "wiki" or RULES[self.tree.site(source).flavor].finds_by_name
+            by_title = self.goes_by_name(source, kind)
             anchor = table.by_title(fragment) if by_title and not fragment.startswith("^") else None
             anchor = anchor or table.exact(fragment) or table.exact(fragment.removeprefix("user-content-"))
             problem = target.problem

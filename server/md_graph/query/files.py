@@ -41,7 +41,6 @@ class Group:
     kind: Literal["folder", "pattern"]
     path: str  # What opens it.
     files: list[File]
-    depth: int
     children: list[Group | File] = field(default_factory=list)  # Empty while it is folded.
 
     @property
@@ -82,7 +81,7 @@ def files(view: View, path: str | None = None, rows: int = 150) -> Group | Outli
     members = [found[path] for path in sorted(found) if chosen is None or path in chosen]
     if folder and not members:
         raise unknown_path(view, folder)
-    top = Group("folder", prefix, members, 0)
+    top = Group("folder", prefix, members)
     # Long names and titles make for fewer rows.
     sample = members[:: 1 + len(members) // 200]
     row_size = 30 + sum(len(f"{file.path}{file.title[:60]}".encode()) for file in sample) // (
@@ -113,7 +112,7 @@ def _children(group: Group) -> list[Group | File]:
     for file in group.files:
         end = file.path.find("/", len(group.path))
         (own if end < 0 else folders[file.path[: end + 1]]).append(file)
-    return [*own, *(Group("folder", path, files, group.depth + 1) for path, files in folders.items())]
+    return [*own, *(Group("folder", path, files) for path, files in folders.items())]
 
 
 def _by_first_letters(top: Group, rows: int) -> list[Group | File]:
@@ -136,7 +135,7 @@ def _by_first_letters(top: Group, rows: int) -> list[Group | File]:
     folded = [
         files[0]
         if len(files) == 1
-        else Group("pattern", "./" * ("/" not in start) + glob.escape(start) + suffix, files, 1)
+        else Group("pattern", "./" * ("/" not in start) + glob.escape(start) + suffix, files)
         for start, files in groups.items()
     ]
     return [*kept, *folded]

@@ -12,5 +12,4 @@ class Freshness:
     stale_files: tuple[str, ...] = ()  # The first few.
     progress: tuple[int, int] | None = None  # Files done and in all, during a build.
     error: str = ""  # What keeps the index from catching up.
-    notices: tuple[str, ...] = ()
     last_indexed: float | None = None

@@ -34,9 +34,7 @@ def read_tag(source: Source, start: int, end: int, links: list[Link], anchors: l
             offset = source.text.index(written, attribute.start(2) + is_quoted)
             place = source.span(offset, offset + len(written))
             whole = source.span(start, end)
-            links.append(
-                Link("html", unescape(written), written, "", "", whole, None, place, None, name == "img")
-            )
+            links.append(Link("html", unescape(written), written, "", "", whole, None, place))
         elif key == "id" or (key == "name" and name == "a"):
             anchors.append(Anchor(unescape(written), source.span(start, start).line, "id"))
 

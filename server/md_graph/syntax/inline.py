@@ -64,9 +64,7 @@ def read_links(tokens: Sequence[Token], source: Source, links: list[Link], ancho
             place = source.span(*parts.span(1))
             text_span = source.span(*parts.span(2)) if parts[2] else None
             whole, text = source.span(start, end), parts[2] or parts[1]
-            links.append(
-                Link("wiki", parts[1], parts[1], text, "", whole, text_span, place, None, parts[0][0] == "!")
-            )
+            links.append(Link("wiki", parts[1], parts[1], text, "", whole, text_span, place))
         elif token.type == "footnote":
             links.append(labelled("footnote", source, (start, end), (start + 2, end - 1)))
         elif token.type == "undefined_reference" and _meant_as_link(source.text, start, end):
@@ -103,11 +101,11 @@ def _link(token: Token, source: Source, text: str) -> Link:
     text_span = source.span(text_start, text_end)
     if "label" not in token.meta:
         written, place = _destination(source, text_end + 2)
-        return Link("inline", destination, written, text, "", whole, text_span, place, None, is_image)
+        return Link("inline", destination, written, text, "", whole, text_span, place)
     label_start = _opening_bracket(source.text, end - 1) + 1
     label = (label_start, end - 1) if text_end < label_start < end - 1 else (text_start, text_end)
     link = labelled("reference", source, (start, end), label)
-    return link._replace(destination=destination, text=text, text_span=text_span, is_image=is_image)
+    return link._replace(destination=destination, text=text, text_span=text_span)
 
 
 def _opening_bracket(text: str, end: int) -> int:

@@ -17,7 +17,7 @@ from md_graph.syntax.limits import MAX_LINKS, MAX_NESTING, TooComplexError
 from md_graph.syntax.parser import parser_for
 from md_graph.syntax.shortcuts import is_plain
 from md_graph.syntax.source import Source
-from md_graph.text import UNSPACED
+from md_graph.text import UNSPACED, last_filled
 
 References = dict[str, dict[str, Any]]
 
@@ -116,10 +116,7 @@ class _Reader:
         return content
 
     def _last_filled(self, line: int, end: int) -> int:
-        last = min(end, len(self._lines)) - 1
-        while last > line and not self._lines[last].strip():
-            last -= 1
-        return last
+        return last_filled(self._lines, line, min(end, len(self._lines)) - 1)
 
     def _add_leaf(self, token: Token, container: NodeType, line: int, end: int) -> None:
         content, kind = self._content, token.type

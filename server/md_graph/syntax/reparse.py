@@ -116,4 +116,4 @@ def _moved_mark(mark: Anchor, by: int) -> Anchor:
 
 def _moved_link(link: Link, by: int) -> Link:
     text, destination, label = (span and _moved_span(span, by) for span in link[6:9])
-    return Link(*link[:5], _moved_span(link.span, by), text, destination, label, link.is_image)
+    return Link(*link[:5], _moved_span(link.span, by), text, destination, label)
