@@ -111,9 +111,10 @@ def test_the_typescript_database_is_rebuilt_in_place(root, scratch):
     assert dump(root) == rebuilt(root, scratch)
 
 
-def test_a_format_1_database_opens_whole(root, scratch):
-    """The sample is never made again: every later format must migrate it."""
-    with zipfile.ZipFile(DATA / "format-1.zip") as sample:
+@pytest.mark.parametrize("name", ["format-1.zip", "format-1-uncounted.zip"])
+def test_a_format_1_database_opens_whole(root, scratch, name):
+    """The samples are never made again: every later format must migrate them."""
+    with zipfile.ZipFile(DATA / name) as sample:
         sample.extractall(root)
     changes = [
         file

@@ -26,8 +26,7 @@ class FullText:
         return _WITHIN.format(table, source) if self._within else ""
 
     def section_total(self) -> int:
-        """The writer keeps it, because counting would read the whole table for each search."""
-        return int(self._reader.meta("sections") or 0)
+        return self._reader.section_total()
 
     def count_sections(self, match: str) -> int:
         sql = f"SELECT count(*) FROM sections_fts(?) WHERE 1 {self._restriction('sections', 'sections')}"

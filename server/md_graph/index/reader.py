@@ -107,6 +107,10 @@ class Reader:
             FROM files WHERE NOT skipped"""
         return Totals(*self.rows(files)[0])
 
+    def section_total(self) -> int:
+        """The writer keeps it, as counting reads the whole table. Format 1 does not require it."""
+        return int(self.meta("sections") or self.column("SELECT count(*) FROM sections")[0])
+
     def file(self, path: str) -> FileRecord | None:
         return next((FileRecord(*row) for row in self.rows(f"{_FILE} WHERE path = ?", path)), None)
 

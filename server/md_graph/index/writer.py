@@ -36,7 +36,7 @@ class Writer(Reader):
         super().__init__(connection)
         self._searchable = searchable
         self._first_free = self._next_node = self.meta("next_node") or 1
-        self._section_total = self.meta("sections") or 0
+        self._section_total = self.section_total()
         self._changes_at_start = connection.total_changes
         # FTS5 writes a segment whenever ids go backwards, so its rows wait here, to go in sorted.
         self._old_terms: dict[str, list[Row]] = {"nodes_fts": [], "sections_fts": []}
