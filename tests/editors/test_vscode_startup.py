@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
 pytestmark = RERUN_ON_LOST_FOCUS
+
+LAUNCH_MS = 2000
 
 
 @pytest.fixture
@@ -57,13 +60,40 @@ def test_nothing_runs_until_the_workspace_is_trusted(browser: Browser, project: 
         eventually(code.status, "md-graph: fresh")
 
 
+def recording_server(script: Path, record: Path) -> str:
+    """The real server, which as an MCP server also copies its replies to `record`."""
+    server = f'{shlex.quote(server_command())} "$@"'
+    recorded = f"{server} | tee -a {shlex.quote(str(record))}"
+    script.write_text(f'#!/bin/sh\nif [ "$2" = --mcp ]; then {recorded}; else exec {server}; fi\n')
+    script.chmod(0o755)
+    return str(script)
+
+
+def listed_tools(record: Path) -> set[str]:
+    *whole_lines, _ = record.read_bytes().split(b"\n")
+    results = [json.loads(line).get("result", {}) for line in whole_lines]
+    return {tool["name"] for result in results for tool in result.get("tools", [])}
+
+
 def test_agent_is_offered_the_mcp_server(browser: Browser, project: Path, tmp_path: Path) -> None:
-    settings: dict[str, object] = {"chat.disableAIFeatures": False}
+    # Relative, so that it appears in the project only if the server starts there.
+    record = Path("replies.jsonl")
+    server = recording_server(tmp_path / "recording-server", record)
+    settings: dict[str, object] = {"chat.disableAIFeatures": False, "mdGraph.serverPath": server}
     with start_vscode(browser, project, tmp_path / "home", settings=settings) as code:
         code.open("index.md")
         eventually(code.status, "md-graph: fresh")
-        code.run("MCP: List Servers")
-        code.picker_rows().filter(has_text="md-graph").click()
-        code.picker_rows().filter(has_text="Start Server").click()
-        output = code.page.locator(".output-view .view-line")
-        eventually(lambda: any(line.endswith("Discovered 4 tools") for line in texts(output)))
+
+        # A click on a list that is being redrawn can be lost.
+        def state() -> str:
+            if (project / record).exists():
+                return "started"
+            if not code.try_to_pick(">MCP: List Servers", "MCP: List Servers", "md-graph", "Start Server"):
+                return f"offered only {texts(code.picker_rows())}"
+            code.page.wait_for_timeout(LAUNCH_MS)
+            return "asked to start"
+
+        eventually(state, "started")
+        eventually(
+            lambda: listed_tools(project / record), {"md_search", "md_navigate", "md_files", "md_status"}
+        )

@@ -45,6 +45,8 @@ SETTINGS = {
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
+    # A tooltip under the resting pointer would cover the next row to click.
+    "workbench.hover.delay": 3_600_000,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -70,21 +72,21 @@ class Workbench:
     def picker_rows(self) -> Locator:
         return self.page.locator(".quick-input-list .monaco-list-row:visible")
 
-    def _pick(self, typed: str, label: str) -> None:
-        field = self.page.locator(".quick-input-box input")
-        row = self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first
-
-        # An editor that is still opening takes the focus, which closes the picker.
-        def picked() -> bool:
-            try:
-                self.press("F1")
-                field.fill(typed, timeout=PICKER_TIMEOUT_MS)
+    def try_to_pick(self, typed: str, *labels: str) -> bool:
+        """Types into the palette, then clicks one label in each picker that follows."""
+        try:
+            self.press("F1")
+            self.page.locator(".quick-input-box input").fill(typed, timeout=PICKER_TIMEOUT_MS)
+            for label in labels:
+                row = self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first
                 row.click(timeout=PICKER_TIMEOUT_MS)
-            except driver("playwright.sync_api").TimeoutError:
-                return False
-            return True
+        except driver("playwright.sync_api").TimeoutError:
+            return False
+        return True
 
-        eventually(picked)
+    def _pick(self, typed: str, label: str) -> None:
+        # An editor that is still opening takes the focus, which closes the picker.
+        eventually(lambda: self.try_to_pick(typed, label))
 
     def run(self, command: str) -> None:
         self._pick(f">{command}", command)
