@@ -1,0 +1,46 @@
+"""Paths inside a project: relative to its root, written with `/`. The root itself is the empty path."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, nearest first, ending with the root."""
+    while path:
+        path = parent(path)
+        yield path
+
+
+def join(base: str, path: str) -> str:
+    """Resolves `.` and `..`. A `path` that starts with `/` also starts from `base`."""
+    joined = posixpath.normpath(f"{base or '.'}/{path}")
+    return "" if joined == "." else joined
+
+
+def relative(path: str, base: str) -> str:
+    """The way from the folder `base` to `path`."""
+    # Both go below a made-up folder that is deep enough for all their `..`, or relpath would drop those.
+    top = "/_" * (path.count("..") + base.count("..") + 1)
+    return posixpath.relpath(f"{top}/{path}", f"{top}/{base}")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def is_outside(path: str) -> bool:
+    return path == ".." or path.startswith("../")
+
+
+def has_suffix(path: str) -> bool:
+    return "." in file_name(path).strip(".")
