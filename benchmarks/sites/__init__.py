@@ -1,0 +1,1 @@
+"""Compares md-graph with what real site generators publish."""
