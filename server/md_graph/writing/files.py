@@ -1,0 +1,133 @@
+"""The two operations on users' files: rewriting one in place, and renaming without overwriting."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import io
+import os
+import signal
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from md_graph.paths import file_name, parent
+from md_graph.writing.rewrite import padded
+
+_OPEN_FLAGS = os.O_RDWR | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+_LEASE_ATTEMPTS = 20
+_LEASE_PAUSE_SECONDS = 0.005
+
+_LINUX_WORKING_DIRECTORY = -100  # AT_FDCWD
+_LINUX_NO_REPLACE = 1  # RENAME_NOREPLACE
+_MACOS_NO_REPLACE = 4  # RENAME_EXCL
+
+
+def update(path: Path, change: Callable[[bytes], bytes]) -> None:
+    """Replaces a file's bytes by `change(bytes)`.
+
+    It writes into the file itself, so that its owner, mode, extended attributes and hard links stay,
+    and so that a program which has it open does not go on writing to a deleted file.
+    """
+    with _open(path) as file:
+        with _keeping_others_out(file):
+            current = file.readall()
+            wanted = change(current)
+            if wanted == current:
+                return
+            _write_from_start(file, padded(wanted, current))
+            if len(wanted) < len(current):
+                file.truncate(len(wanted))
+        os.fsync(file.fileno())
+
+
+def _open(path: Path) -> io.FileIO:
+    try:
+        return io.FileIO(os.open(path, _OPEN_FLAGS), "r+")
+    except PermissionError:
+        # Some version control systems check files out read-only. Their owner may still change them.
+        mode = stat.S_IMODE(path.stat().st_mode)
+        path.chmod(mode | stat.S_IWUSR)
+        try:
+            return io.FileIO(os.open(path, _OPEN_FLAGS), "r+")
+        finally:
+            path.chmod(mode)
+
+
+def _write_from_start(file: io.FileIO, data: bytes) -> None:
+    file.seek(0)
+    written = 0
+    while written < len(data):
+        written += file.write(data[written:])
+
+
+@contextlib.contextmanager
+def _keeping_others_out(file: io.FileIO) -> Iterator[None]:
+    """A Linux lease makes any other program's `open` wait, so no write falls between our read and write.
+
+    There is none on other systems, on another user's file, or while a program keeps the file open.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import fcntl
+
+    # The kernel signals us when someone waits. SIGURG does nothing, where the default would end the process.
+    fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+    for _ in range(_LEASE_ATTEMPTS):
+        try:
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        except BlockingIOError:
+            time.sleep(_LEASE_PAUSE_SECONDS)
+            continue
+        except OSError:
+            pass
+        break
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+
+
+def exists_as_spelled(root: Path, path: str) -> bool:
+    """Unlike `lexists`, this tells `a.md` from `A.md` on every file system."""
+    try:
+        return file_name(path) in os.listdir(root / parent(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
+def rename(root: Path, old: str, new: str) -> None:
+    """Raises FileExistsError if something is at `new`, however late it appeared."""
+    is_case_change = old.casefold() == new.casefold() and os.path.lexists(root / new)
+    if is_case_change and not exists_as_spelled(root, new):
+        os.rename(root / old, root / new)
+    elif not _rename_exclusively(root / old, root / new):
+        if os.path.lexists(root / new):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), new)
+        os.rename(root / old, root / new)  # On Windows this refuses to overwrite by itself.
+
+
+def _rename_exclusively(old: Path, new: Path) -> bool:
+    """False if the system or the file system has no such call."""
+    import ctypes
+
+    if sys.platform not in ("linux", "darwin"):
+        return False
+    library = ctypes.CDLL(None, use_errno=True)
+    if hasattr(library, "renameat2"):
+        here = _LINUX_WORKING_DIRECTORY
+        status = library.renameat2(here, bytes(old), here, bytes(new), _LINUX_NO_REPLACE)
+    elif hasattr(library, "renamex_np"):
+        status = library.renamex_np(bytes(old), bytes(new), _MACOS_NO_REPLACE)
+    else:
+        return False
+    if status == 0:
+        return True
+    code = ctypes.get_errno()
+    if code in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):
+        return False
+    raise OSError(code, os.strerror(code), str(new))
