@@ -1,5 +1,6 @@
 """A generator's output folder, read as a browser and a static host would."""
 
+import posixpath
 import re
 from html.parser import HTMLParser
 from typing import NamedTuple
@@ -36,7 +37,8 @@ class Page(HTMLParser):
         for name in (values.get("id"), values.get("name") if tag == "a" else None):
             if name and name not in self.ids:
                 self.ids[name] = None
-                self._ids_before_text.append(name)
+                if tag != "a":
+                    self._ids_before_text.append(name)
         if tag == "meta" and (values.get("http-equiv") or "").lower() == "refresh":
             self.redirect = re.sub(r"(?i)^.*?url=", "", values["content"])
         if self._mark is None:
@@ -83,6 +85,8 @@ class Output:
 
     def follow(self, file, href):
         """Where a link in `file` ends, after redirects. None when it leaves the site."""
+        if posixpath.normpath(posixpath.join(posixpath.dirname(file), href)).startswith("../"):
+            return None
         fragment = ""
         for _ in range(_MAX_REDIRECTS):
             url = urlsplit(urljoin(self.address + quote(file), href))

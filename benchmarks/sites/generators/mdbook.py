@@ -1,6 +1,5 @@
 """mdBook."""
 
-import re
 import tomllib
 from urllib.parse import urljoin
 
@@ -19,10 +18,8 @@ def build(tools, root, output):
 
 
 def _prepare_book(root):
-    """Drops the preprocessors, styles and scripts, which the corpus lacks."""
-    settings = root / "book.toml"
-    missing = r"^\[preprocessor\..*\n(?:[^\[\n].*\n|\n)*|^additional-(?:css|js) = \[[^\]]*\]"
-    settings.write_text(re.sub(missing, "", settings.read_text(), flags=re.MULTILINE))
+    """The corpus has an empty placeholder for its settings."""
+    (root / "book.toml").write_text("[build]\ncreate-missing = false\n")
 
 
 CORPORA = {"book": _prepare_book}

@@ -15,10 +15,9 @@ def build(tools, root, output):
 
 
 def _prepare_uv(root):
-    """Drops the plugins that need git or write other formats."""
-    settings = root / "mkdocs.yml"
-    plugin = r"^  - (?:git-revision-date-localized|llmstxt).*\n(?:(?:    .*)?\n)*"
-    settings.write_text(re.sub(plugin + r"|^  custom_dir:.*\n", "", settings.read_text(), flags=re.MULTILINE))
+    """The corpus has an empty placeholder for its settings."""
+    extensions = "admonition, attr_list, footnotes, md_in_html, pymdownx.superfences, pymdownx.tabbed"
+    (root / "mkdocs.yml").write_text(f"site_name: uv\nmarkdown_extensions: [{extensions}]\n")
 
 
 CORPORA = {"uv": _prepare_uv}
