@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from md_graph.errors import MdGraphError, NoProjectError
+from md_graph.present.declaration import Tool
+from md_graph.present.frame import explain, framed_text
+from md_graph.present.phrases import Phrases
+from md_graph.present.reply import Reply
 from md_graph.project.config import Config
-from md_graph.project.root import find_project, has_store
+from md_graph.project.root import find_project, has_store, nearest_project
 from md_graph.query.view import View
 from md_graph.text import printable
 from md_graph.workspace import LiveWorkspace
-from md_graph_mcp.phrases import Phrases
-from md_graph_mcp.reply import Reply, explain, frame
-from md_graph_mcp.tools import TOOLS
 
 # How long a call waits for the index to catch up, and how long once a build has outlasted that.
 _PATIENCE = 3.0
@@ -29,10 +31,30 @@ class Bridge:
         self._lock = threading.Lock()
         self._workspace: LiveWorkspace | None = None
         self._is_behind = False
+        self._client_folders: Sequence[Path] = ()
 
     def start(self) -> None:
         with contextlib.suppress(MdGraphError):  # Each call reports it.
             self._open()
+
+    @property
+    def needs_folders(self) -> bool:
+        """No project was named or found, so the client's open folders may tell which one is meant."""
+        return self._path is None and self._workspace is None
+
+    def offer_folders(self, folders: Sequence[Path]) -> None:
+        self._client_folders = folders
+
+    def _find_root(self) -> Path:
+        try:
+            return find_project(self._path)
+        except NoProjectError:
+            if not self._client_folders:
+                raise
+        for folder in self._client_folders:
+            if root := nearest_project(folder):
+                return root
+        raise NoProjectError(str(self._client_folders[0]))
 
     def hurry(self) -> None:
         """The client has closed our input: calls that still wait answer soon from what is there."""
@@ -51,32 +73,28 @@ class Bridge:
                 self._workspace.close()
                 root, self._workspace = self._workspace.root, None
                 raise NoProjectError(str(root))
-            self._workspace = self._workspace or LiveWorkspace(find_project(self._path), "project")
+            self._workspace = self._workspace or LiveWorkspace(self._find_root(), "project")
             return self._workspace
 
     def _phrases(self) -> Phrases:
         return Phrases((self._workspace.config if self._workspace else Config()).reply_language())
 
-    def call(self, name: str, given: Mapping[str, Any]) -> tuple[str, bool]:
+    def call(self, tool: Tool, given: Mapping[str, Any]) -> tuple[str, bool]:
         """The reply, and whether it is an error."""
 
-        def answer(view: View) -> tuple[Reply, bool]:
+        def ask(view: View) -> tuple[Reply, bool]:
             say = self._phrases()
             try:
-                if name not in TOOLS:
-                    raise MdGraphError(f"There is no tool `{name[:40]}`. Use {', '.join(TOOLS)}.")
-                tool = TOOLS[name]
-                return tool.render(say, tool.query(view, **tool.arguments(given))), False
+                return tool.as_text(say, tool.query(view, **tool.arguments(given))), False
             except MdGraphError as error:
                 return Reply([say("error", text=explain(say, error))]), True
 
         try:
             workspace = self._open()
             is_building = self._is_behind and workspace.keeper.is_building
-            (reply, is_error), freshness, root = workspace.ask_within(
-                _PATIENCE_IN_A_BUILD if is_building else _PATIENCE, answer
-            )
+            answer = workspace.ask_within(_PATIENCE_IN_A_BUILD if is_building else _PATIENCE, ask)
         except MdGraphError as error:
             return printable(explain(self._phrases(), error)), True
-        self._is_behind = not freshness.is_fresh
-        return frame(self._phrases(), reply, root, freshness, workspace.take_notices()), is_error
+        self._is_behind = not answer.freshness.is_fresh
+        reply, is_error = answer.result
+        return framed_text(self._phrases(), reply, answer, workspace.take_notices()), is_error

@@ -7,23 +7,30 @@ import contextlib
 import json
 import os
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Any, BinaryIO, cast
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from md_graph import __version__
+from md_graph.present.tools import INSTRUCTIONS, TOOLS
 from md_graph.stdio import in_background, leave, when_process_ends
 from md_graph.text import decode, well_formed
 from md_graph_mcp.bridge import Bridge
-from md_graph_mcp.tools import INSTRUCTIONS, TOOLS
 
 _DRAIN_SECONDS = 1.2
+_ROOTS_SECONDS = 5
 
 
 class _Wire:
-    """The SDK drops calls in flight at the end of input, so that end is held back until they are answered."""
+    """Stands in for the two files of the SDK's stdio transport.
+
+    The SDK drops calls in flight at the end of input, so that end is held back until they are answered.
+    """
 
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO, bridge: Bridge) -> None:
         self._incoming, self._outgoing, self._bridge = incoming, outgoing, bridge
@@ -73,11 +80,43 @@ class _Wire:
             self._outgoing.flush()
         except OSError:
             leave(0, self._bridge.close)
-        self._unanswered.discard(str(json.loads(text).get("id")))
-        self._answered.set()
+        message = json.loads(text)
+        if "method" not in message:
+            self._unanswered.discard(str(message.get("id")))
+            self._answered.set()
 
     async def flush(self) -> None:
         """`write` has flushed."""
+
+
+def _folders(roots: types.ListRootsResult) -> list[Path]:
+    folders = []
+    for root in roots.roots:
+        uri = urlsplit(str(root.uri))
+        host = "" if uri.netloc in ("", "localhost") else f"//{uri.netloc}"
+        folders.append(Path(os.path.realpath(url2pathname(host + uri.path))))
+    return folders
+
+
+async def _ask_for_roots(
+    bridge: Bridge, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+) -> types.InputRequiredResult | None:
+    """Newer protocol versions have no requests to the client: it repeats the call with what we ask for."""
+    session = context.session
+    if not (bridge.needs_folders and session.client_capabilities and session.client_capabilities.roots):
+        return None
+    if session.can_send_request:
+        with contextlib.suppress(
+            MCPError, TimeoutError, ValueError
+        ):  # The call then names the missing project.
+            async with asyncio.timeout(_ROOTS_SECONDS):
+                roots = await session.send_request(types.ListRootsRequest(), types.ListRootsResult)
+                bridge.offer_folders(_folders(roots))
+    elif params.input_responses is None:
+        return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
+    elif isinstance(given := params.input_responses.get("roots"), types.ListRootsResult):
+        bridge.offer_folders(_folders(given))
+    return None
 
 
 def create_server(bridge: Bridge) -> Server[Any]:
@@ -95,8 +134,13 @@ def create_server(bridge: Bridge) -> Server[Any]:
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        text, is_error = await asyncio.to_thread(bridge.call, params.name, params.arguments or {})
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if params.name not in TOOLS:
+            message = f"There is no tool `{well_formed(params.name[:40])}`. Use {', '.join(TOOLS)}."
+            raise MCPError(types.INVALID_PARAMS, message)
+        if request := await _ask_for_roots(bridge, context, params):
+            return request
+        text, is_error = await asyncio.to_thread(bridge.call, TOOLS[params.name], params.arguments or {})
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=well_formed(text))], is_error=is_error
         )

@@ -36,7 +36,7 @@ def test_the_tools_and_instructions(agent):
     assert {tool["name"]: list(tool["inputSchema"]["properties"]) for tool in tools} == {
         "md_status": ["batches", "since", "limit"],
         "md_files": ["path"],
-        "md_search": ["query", "maxResults", "type", "file", "offset"],
+        "md_search": ["query", "maxResults", "type", "file", "offset", "also", "detail"],
         "md_navigate": ["path", "nodeId", "direction", "depth", "maxResults", "offset"],
     }
     assert all(
@@ -54,7 +54,8 @@ def test_a_search_reply(agent, project):
         "   HTTP client › Retries (lines 3-5)",
         "   Requests use exponential **backoff**.",
         "",
-        "[DO] Read guide/http.md lines 3-5 if the snippet fits; md_navigate shows what links to it.",
+        '[DO] Read the lines of the hit that fits, such as guide/http.md lines 3-5; detail="passage" quotes '
+        "them.",
         "[DON'T] Read every hit, or answer from a snippet.",
     ]
     assert re.fullmatch(FRESH, last)
@@ -87,7 +88,6 @@ def test_a_long_reply_is_shortened_and_says_how_to_go_on(agent, tool, arguments,
         ("md_search", {"query": "x", "type": "table"}, "table_row"),
         ("md_search", {"query": "x", "max_results": 3}, "Use maxResults"),
         ("md_search", {"query": "x", "offset": "many"}, "whole number"),
-        ("md_read", {}, "Use md_status"),
     ],
 )
 def test_bad_input_gets_the_cause_and_the_remedy(agent, tool, arguments, message):

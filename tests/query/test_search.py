@@ -7,7 +7,8 @@ from tests.support.projects import ask, write
 
 FILES = {
     "http.md": "# HTTP client\n\n## Retries\n\nRequests are retried with exponential backoff.\n\n"
-    "- Each retry waits longer.\n\n## Timeouts\n\nA request times out. See [backoff](https://hidden.example).\n",
+    "- Each retry waits longer.\n\n## Timeouts\n\nA request times out. See "
+    "[backoff](https://hidden.example).\n",
     "names/flag.md": "Pass `--only-group` to sync.\n",
     "names/words.md": "The only group that is only a group. Plain C, rc, refcell and t. C is C.\n",
     "names/types.md": "Use `Rc<RefCell<T>>`, `parseHttpHeader`, snake_case_name, v1.2.3 or C++.\n",
@@ -18,7 +19,8 @@ FILES = {
     "ja.md": "データベースを東京で使う。ｶﾞｲﾄﾞ ＦＵＬＬ\n",
     "ko.md": "데이터베이스를 백업합니다.\n",
     "th.md": "สำรองฐานข้อมูลทุกวัน\n",
-    "fr.md": "Le cafe\u0301 de la Straße, naive.\n",
+    "fr.md": "Le cafe\u0301 de la Straße, naive, au cœur de Łódź.\n",
+    "ar.md": "قرأت الجريدة في بيت كبير.\n",
 }
 
 
@@ -37,13 +39,13 @@ def places(results):
     ("query", "path", "marked"),
     [
         ("How do I retry a request?", "http.md", "**Requests** are **retried**"),
-        ("--only-group", "names/flag.md", "**--only-group**"),
-        ("Rc<RefCell<T>>", "names/types.md", "**Rc<RefCell<T>>**"),
+        ("--only-group", "names/flag.md", "**`--only-group`**"),
+        ("Rc<RefCell<T>>", "names/types.md", "**`Rc<RefCell<T>>`**"),
         ("C++", "names/types.md", "**C++**"),
         ("v1.2.3", "names/types.md", "**v1.2.3**"),
-        ("header", "names/types.md", "parseHttp**Header**"),
+        ("header", "names/types.md", "**`parseHttpHeader`**"),
         ("snake", "names/types.md", "**snake**_case"),
-        ("Location::caller()", "names/call.md", "**Location::caller()**"),
+        ("Location::caller()", "names/call.md", "**`Location::caller()`**"),
         ("pharos", "meta.md", "**Pharos**"),
         ("beacon", "meta.md", "**beacon**"),
         ("数据库怎么扩容？", "zh.md", "**数据库**支持在线**扩容**"),
@@ -54,6 +56,9 @@ def places(results):
         ("백업", "ko.md", "**백업**합니다"),
         ("ฐานข้อมูล", "th.md", "**ฐานข้อมูล**"),
         ("cafe STRASSE naïve", "fr.md", "**café** de la **Straße**, **naive**"),
+        ("coeur lodz", "fr.md", "**cœur** de **Łódź**"),
+        ("جريدة", "ar.md", "ال**جريدة**"),
+        ("البيت", "ar.md", "**بيت**"),
     ],
 )
 def test_the_best_hit(find, query, path, marked):
@@ -167,7 +172,10 @@ def test_of_two_equal_sections_the_one_that_is_linked_to_comes_first(root):
 
 def test_only_late_hits_that_lack_a_word_get_a_shorter_snippet(root):
     filler = "some filler text " * 10
-    write(root, {f"{number}.md": f"{filler}tide {filler}\n" for number in range(8)} | {"moon.md": "Moon.\n"})
+    write(
+        root,
+        {f"{number}.md": f"{filler}tide {filler}{number}\n" for number in range(8)} | {"moon.md": "Moon.\n"},
+    )
 
     def are_long(query):
         hits = ask(root, lambda view: search(view, query)).hits

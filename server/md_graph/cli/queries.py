@@ -2,84 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
 from typing import Any
 
 import click
 
-from md_graph.cli import shapes
 from md_graph.cli.output import opened, print_json, print_text
-from md_graph.model import NODE_TYPES
+from md_graph.present.declaration import Parameter, Tool
+from md_graph.present.frame import framed_json, framed_text
+from md_graph.present.phrases import Phrases
+from md_graph.present.tools import TOOLS
 from md_graph.project.root import find_project
-from md_graph.query.navigate import DIRECTIONS
-from md_graph.text import iso_time
-from md_graph_mcp.phrases import Phrases
-from md_graph_mcp.reply import frame
-from md_graph_mcp.tools import TOOLS
 
 
-def _query_command(function: Callable[..., None]) -> click.Command:
+def _command(tool: Tool) -> click.Command:
+    def run(project: str | None, output: str, **given: Any) -> None:
+        arguments = {keyword: value for keyword, value in given.items() if value is not None}
+        with opened(find_project(project), "project") as workspace:
+            answer = workspace.ask(lambda view: tool.query(view, **arguments))
+        if output == "text":
+            say = Phrases(workspace.config.reply_language())
+            print_text(framed_text(say, tool.as_text(say, answer.result), answer))
+        else:
+            print_json(framed_json(tool.as_json(answer.result), answer))
+
     formats = click.Choice(["json", "text"])
-    function = click.option("--format", "output", type=formats, default="json", help="Default: json.")(
-        function
+    parameters = [
+        *(_click_parameter(tool, parameter) for parameter in tool.parameters),
+        click.Option(["--path", "project"], metavar="DIR", help="The project."),
+        click.Option(["--format", "output"], type=formats, default="json", help="Default: json."),
+    ]
+    return click.Command(tool.command, callback=run, params=parameters, help=tool.command_help)
+
+
+def _click_parameter(tool: Tool, parameter: Parameter) -> click.Parameter:
+    if parameter.placeholder and tool.is_required(parameter):
+        # A query needs no quotes around its words.
+        return click.Argument(
+            [parameter.keyword],
+            metavar=parameter.placeholder,
+            nargs=-1,
+            required=True,
+            callback=lambda _context, _parameter, words: " ".join(words),
+        )
+    if parameter.placeholder:
+        return click.Argument([parameter.keyword], metavar=parameter.placeholder, required=False)
+    dashed = re.sub("([A-Z])", r"-\1", parameter.name).lower()
+    flags = dict.fromkeys([f"--{dashed}", f"--{parameter.name}"])
+    value_type: click.ParamType[Any] = click.INT if parameter.type == "integer" else click.STRING
+    if parameter.choices:
+        value_type = click.Choice(parameter.choices)
+    description = parameter.description
+    if parameter.type == "array":
+        description += " Repeat the flag for each."
+    if (default := tool.default(parameter)) is not None:
+        description += f" Default: {default}."
+    return click.Option(
+        [*flags, parameter.keyword], type=value_type, multiple=parameter.type == "array", help=description
     )
-    function = click.option("--path", "project", metavar="DIR", help="The project.")(function)
-    return click.command()(function)
 
 
-def _answer(
-    name: str, shape: Callable[[Any], dict[str, Any]], project: str | None, output: str, **arguments: Any
-) -> None:
-    tool = TOOLS[name]
-    with opened(find_project(project), "project") as workspace:
-        result, freshness, root = workspace.ask(lambda view: tool.query(view, **arguments))
-    if output == "text":
-        say = Phrases(workspace.config.reply_language())
-        print_text(frame(say, tool.render(say, result), root, freshness))
-        return
-    last_indexed = iso_time(freshness.last_indexed) if freshness.last_indexed else None
-    state = {"stale": not freshness.is_fresh, "lastIndexedAt": last_indexed}
-    print_json({"success": True, "root": str(root), **shape(result), **state})
-
-
-_max_results = click.option("--max-results", "--maxResults", "max_results", default=20, help="Default: 20.")
-_offset = click.option("--offset", default=0, help="How many results to skip.")
-
-
-@_query_command
-@click.argument("words", metavar="QUERY", nargs=-1, required=True)
-@_max_results
-@_offset
-@click.option("--type", "node_type", type=click.Choice(NODE_TYPES), help="Only blocks of this type.")
-@click.option("--file", help="Only in this file, folder or glob.")
-def search(words: tuple[str, ...], **options: Any) -> None:
-    """Find the sections that answer a query. Put -- before a query that starts with a dash."""
-    _answer("md_search", shapes.results, query=" ".join(words), **options)
-
-
-@_query_command
-@click.argument("path", metavar="[FILE[#ANCHOR]]", required=False)
-@click.option("--node-id", "--nodeId", "node_id", type=int, help="Start from a search hit instead.")
-@click.option("--direction", type=click.Choice(DIRECTIONS), default="both", help="Default: both.")
-@click.option("--depth", default=1, help="How many links to follow. Default: 1.")
-@_max_results
-@_offset
-def navigate(**options: Any) -> None:
-    """List the links to and from a file, section or block."""
-    _answer("md_navigate", shapes.navigation, **options)
-
-
-@_query_command
-@click.argument("path", metavar="[FOLDER|GLOB|FILE]", required=False)
-def files(**options: Any) -> None:
-    """List the documents, or outline one."""
-    _answer("md_files", shapes.listing, **options)
-
-
-@_query_command
-@click.option("--batches", default=3, help="How many 30-minute batches. Default: 3.")
-@click.option("--since", metavar="TIME", help="An ISO 8601 time; UTC unless it has a zone.")
-@click.option("--limit", default=50, help="Files to list in each batch. Default: 50.")
-def changes(**options: Any) -> None:
-    """Show what changed lately, and the links that it broke."""
-    _answer("md_status", shapes.history, **options)
+search = _command(TOOLS["md_search"])
+navigate = _command(TOOLS["md_navigate"])
+files = _command(TOOLS["md_files"])
+changes = _command(TOOLS["md_status"])

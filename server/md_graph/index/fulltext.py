@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from md_graph.index.reader import IN_LIST, Reader, as_list
 from md_graph.index.rows import Row
@@ -10,9 +11,14 @@ from md_graph.index.rows import Row
 IdRanges = Sequence[tuple[int, int]]
 
 _SECTION_RANK = "bm25(sections_fts, 3, 2, 1)"
-# The plus keeps SQLite from running the match once for each id.
+# A plus before `rowid` makes SQLite run the match once and filter it, not run it once for each id.
 _WITHIN = """AND +{0}_fts.rowid IN (SELECT {1}.id FROM json_each(?)
     JOIN {1} ON {1}.id BETWEEN json_extract(value, '$[0]') AND json_extract(value, '$[1]'))"""
+
+
+class BlockMatch(NamedTuple):
+    node_id: int
+    section_id: int
 
 
 class FullText:
@@ -21,6 +27,10 @@ class FullText:
     def __init__(self, reader: Reader, within: IdRanges | None = None) -> None:
         self._reader = reader
         self._within = () if within is None else (as_list(within),)
+
+    @property
+    def is_restricted(self) -> bool:
+        return bool(self._within)
 
     def _restriction(self, table: str, source: str) -> str:
         return _WITHIN.format(table, source) if self._within else ""
@@ -37,12 +47,23 @@ class FullText:
             ORDER BY {_SECTION_RANK}, rowid LIMIT ?"""
         return self._reader.column(sql, match, *self._within, limit)
 
-    def blocks(self, match: str, node_type: str | None) -> list[Row]:
-        """The node id and section id of every matching block, best first."""
+    def sections_among(self, match: str, ids: Collection[int]) -> set[int]:
+        sql = f"""SELECT rowid FROM sections_fts(?) WHERE +rowid {IN_LIST}
+            {self._restriction("sections", "sections")}"""
+        return set(self._reader.column(sql, match, as_list(ids), *self._within))
+
+    def blocks(self, match: str, node_type: str | None) -> list[BlockMatch]:
+        """Every matching block, best first."""
         sql = f"""SELECT node.id, section_id FROM nodes_fts(?) CROSS JOIN doc_nodes AS node
             ON node.id = nodes_fts.rowid AND type = ifnull(?, type)
             WHERE 1 {self._restriction("nodes", "doc_nodes")} ORDER BY bm25(nodes_fts), node.id"""
-        return self._reader.rows(sql, match, node_type, *self._within)
+        return [BlockMatch(*row) for row in self._reader.rows(sql, match, node_type, *self._within)]
+
+    def paths(self, match: str) -> list[str]:
+        """The files that have a matching section."""
+        sql = """SELECT DISTINCT path FROM sections_fts(?)
+            CROSS JOIN sections ON sections.id = sections_fts.rowid CROSS JOIN files ON files.id = file_id"""
+        return self._reader.column(sql, match)
 
     def words_from(self, prefix: str) -> dict[str, int]:
         """The indexed words that start with `prefix`, each with the number of blocks that hold it."""

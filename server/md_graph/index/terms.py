@@ -22,15 +22,25 @@ _CASE_CHANGE = re.compile(r"[A-Z](?<=[a-z][A-Z])|[A-Z](?<=[A-Z][A-Z])[a-z]{2}")
 _LETTERS = re.compile(r"[A-Za-z]{4,}")
 _SIGN = re.compile(r"[+#](?<=[A-Za-z].)")  # Much quicker to rule out than a whole name.
 _SIGNED_NAME = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]{1,8})(\+\+|#)(?![A-Za-z#+])")
+# Letters that Unicode does not decompose, but that people type without their stroke or ligature.
+# The last is Arabic's tatweel, which only stretches a word.
+_PLAIN_LETTERS = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "\u0640": ""}
+)
+# Arabic joins its article to the noun, alone or after "and", "with", "like", "so" or "for".
+ARABIC_ARTICLES = ("ال", "وال", "بال", "كال", "فال", "لل")
 
 
 class _Folding(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first seen."""
+
     def __missing__(self, code: int) -> str:
         character = chr(code)
         if code < 128:
             folded = character.lower()
         elif unicodedata.category(character)[0] in "LMN" or PAIRED_RUN.match(character):
             folded = nfc(_ACCENTS.sub("", unicodedata.normalize("NFKD", character).casefold()))
+            folded = folded.translate(_PLAIN_LETTERS)
         else:
             folded = " "
         self[code] = folded
@@ -38,7 +48,10 @@ class _Folding(dict[int, str]):
 
 
 class _Pairing(dict[int, str]):
-    """Folds, and writes a paired character twice: to end one pair and to start the next."""
+    """A translation table that folds, and writes each paired character twice, between two markers.
+
+    With the markers between neighbours removed, "ABC" reads "A AB BC C": its overlapping pairs.
+    """
 
     def __missing__(self, code: int) -> str:
         folded = " " if chr(code) in _OPEN + _CLOSE else _FOLDING[code]
@@ -65,6 +78,11 @@ def fold(text: str) -> str:
 def pairs(run: str) -> list[str]:
     """Overlapping pairs, then the last character alone, so that each character starts one term."""
     return [*map(add, run, run[1:]), run[-1]]
+
+
+def split_runs(text: str) -> list[tuple[str, bool]]:
+    """The stretches of a text, and for each whether it is a run of paired characters."""
+    return [(piece, bool(PAIRED_RUN.match(piece))) for piece in PAIRED_RUN.split(text) if piece]
 
 
 def index_text(text: str) -> str:
@@ -101,11 +119,11 @@ def phrase(text: str, *, prefix: bool = False) -> str:
     """An FTS5 phrase that matches `text` literally; empty if it has no word."""
     tokens: list[str] = []
     ends_inside_run = False
-    for index, piece in enumerate(PAIRED_RUN.split(fold(composed(text)))):
-        found = pairs(piece) if index % 2 else WORD.findall(piece)
+    for piece, is_paired in split_runs(fold(composed(text))):
+        found = pairs(piece) if is_paired else WORD.findall(piece)
         if found:
             tokens += found
-            ends_inside_run = bool(index % 2)
+            ends_inside_run = is_paired
             last_run = piece
     if not tokens:
         return ""
@@ -127,11 +145,18 @@ def _stemmer() -> sqlite3.Connection:
     return connection
 
 
+def without_article(word: str) -> str:
+    for article in ARABIC_ARTICLES:
+        if word.startswith(article) and len(word) >= len(article) + 3:
+            return word.removeprefix(article)
+    return word
+
+
 @functools.lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    """Asks SQLite, so that this is exactly the stem in `sections_fts`."""
+    """An English stem comes from SQLite, so that it is exactly the one in `sections_fts`."""
     if not word.isascii():
-        return word
+        return without_article(word)
     with _stemmer_lock:
         connection = _stemmer()
         connection.execute("INSERT INTO word VALUES (?)", (word,))

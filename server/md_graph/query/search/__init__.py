@@ -1,1 +1,1 @@
-"""Search: a query becomes terms, FTS5 proposes candidates, and their text decides the order."""
+"""Search, in steps: retrieve sections for each wording, fold their copies, rank, fuse, page, present."""

@@ -2,186 +2,165 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import groupby
 
 from md_graph.errors import MdGraphError
 from md_graph.index.fulltext import FullText
-from md_graph.index.reader import Node, StoredSection
-from md_graph.index.terms import stem
 from md_graph.model import NODE_TYPES
 from md_graph.query.arguments import checked_text, clamp, matching_paths, public_id
-from md_graph.query.search.expression import parse_query
-from md_graph.query.search.ranking import Ranked, order, rank
+from md_graph.query.search.lines import MatchingLine, matching_lines
+from md_graph.query.search.paging import Placed, block_page, section_page
+from md_graph.query.search.passages import passage
+from md_graph.query.search.quotes import quote
+from md_graph.query.search.ranking import Ranked
+from md_graph.query.search.results import FileLines, Hit, Results
+from md_graph.query.search.retrieval import Retrieval
 from md_graph.query.search.snippets import Snippet, snippet
-from md_graph.query.search.words import Sought, Term, sought_by
+from md_graph.query.search.spelling import unmatched_words
+from md_graph.query.search.words import Term, read_wordings
 from md_graph.query.view import View
 
-MAX_RESULTS = 50
+DETAILS = ("snippet", "passage", "lines")
+USUAL_RESULTS, MAX_RESULTS = 20, 50
+MAX_REWORDINGS = 4
 SNIPPET_RADIUS = 80
 # A late hit that lacks some of the words is seldom the answer, so it gets less of the reader's context.
 WEAK_HIT_RADIUS, LEADING_HITS = 40, 5
-POOL = 30  # Sections whose text is read to order them. The rest keep FTS5's order.
-FIRST_TIER = 1500  # BM25 costs time for each row, so it starts with the rows of the rarer terms.
-
-
-class Hit(NamedTuple):
-    node: Node
-    node_id: int
-    section: StoredSection
-    snippet: Snippet
-    more_matches: int
-    is_partial: bool
-
-    @property
-    def lines(self) -> tuple[int, int]:
-        """The section to read. One that is only a heading goes with its subsections."""
-        section = self.section.section
-        last = section.last_line if section.last_line - section.line > 1 else section.tree_last_line
-        return min(section.line, self.node.line), last
-
-
-class Results(NamedTuple):
-    query: str
-    is_strict: bool
-    total: int
-    offset: int
-    hits: list[Hit]
-    unmatched: dict[str, list[str]]  # Words found nowhere, each with spellings that are.
-    has_words: bool = True
+_RESULTS_WITH_PASSAGES = 8
+# The bytes of quoted lines in a reply, and each hit's share of what the hits before it have left.
+_PASSAGE_BYTES = 4000
+_PASSAGE_SHARES = (7, 5, 4, 3, 3)
+_LONGEST_LINE = 400
 
 
 def search(
     view: View,
     query: str,
-    max_results: int = 20,
+    max_results: int | None = None,
     node_type: str | None = None,
     file: str | None = None,
     offset: int = 0,
+    also: Sequence[str] = (),
+    detail: str = "snippet",
+    where: str | None = None,
+    *,
+    is_typing: bool = False,
 ) -> Results:
-    if not query.strip():
-        raise MdGraphError("`query` is empty. Give the words to look for.")
-    if node_type and node_type not in NODE_TYPES:
-        raise MdGraphError(f"`type` cannot be {node_type[:40]!r}. Use one of {', '.join(NODE_TYPES)}.")
-    query, offset = checked_text("query", query), clamp(offset, 0, 2**31)
-    page = slice(offset, offset + clamp(max_results, 1, MAX_RESULTS))
+    """`is_typing` is for a search box: the last word may be unfinished."""
+    texts = _checked_wordings(query, also)
+    _check_choice("type", node_type, NODE_TYPES)
+    _check_choice("detail", detail, DETAILS)
+    paths = matching_paths(view, file) if file else None
     everywhere = FullText(view.reader)
-    fulltext = FullText(view.reader, everywhere.id_ranges(matching_paths(view, file))) if file else everywhere
-    parsed = parse_query(query)
-    sought = sought_by(parsed.pieces, everywhere)
-    terms = sought.terms
-    known = [term for term in terms if term.frequency]
-    total, found = 0, list[Ranked]()
-    if parsed.strict or (known and node_type):
-        match = parsed.strict or " OR ".join(form for term in known for form in _forms(term, everywhere))
-        blocks = fulltext.blocks(match, node_type or None)
-        total, found = _from_blocks(view, blocks, sought, page, every_block=bool(parsed.strict))
-    elif known:
-        total, found = _from_sections(view, fulltext, sought, page, is_restricted=bool(file))
-    wanted = {index for index, term in enumerate(terms) if term.origin and term.kind != "exact"}
-    hits = []
-    for place, (_, section, (best, *others), covered) in enumerate(found, offset):
-        is_partial = not parsed.strict and not wanted <= covered
-        radius = WEAK_HIT_RADIUS if is_partial and place >= LEADING_HITS else SNIPPET_RADIUS
-        excerpt = snippet(best.text, terms, radius)
-        hits.append(Hit(best, public_id(best, section.path), section, excerpt, len(others), is_partial))
-    return Results(
-        query, bool(parsed.strict), total, offset, hits, _unmatched(terms, everywhere), bool(terms)
+    fulltext = everywhere if paths is None else FullText(view.reader, everywhere.id_ranges(paths))
+    wordings = read_wordings(texts, everywhere, is_typing=is_typing)
+    terms = list({(term.kind, term.text): term for each in wordings for term in each.terms}.values())
+    results = Results(
+        query=texts[0],
+        also=texts[1:],
+        detail=detail,
+        is_strict=bool(wordings[0].query.strict),
+        offset=clamp(offset, 0, 2**31),
+        has_words=bool(terms),
+        has_own_page_size=max_results is not None,
+        is_filtered=bool(file or where or node_type),
     )
-
-
-def _ranked(view: View, ids: Sequence[int], sought: Sought, allowed: Collection[int] | None) -> list[Ranked]:
-    sections = view.reader.sections(ids)
-    results = []
-    for section in (sections[section_id] for section_id in ids):
-        nodes = view.reader.nodes(section.id, section.node_count)
-        ranked = rank(section, nodes, sought, allowed)
-        # FTS5 also finds an identifier where it is spelled with other punctuation.
-        results.append(ranked if ranked.blocks else ranked._replace(blocks=nodes[-1:]))
+    page = _page(results.offset, max_results, detail)
+    if detail == "lines":
+        lines = matching_lines(view.reader, fulltext, wordings, paths, node_type or None)
+        results.total, results.files = len(lines), _by_file(view, lines[page], terms)
+    else:
+        retrievals = [Retrieval(wording, fulltext, node_type or None) for wording in wordings]
+        if results.is_strict and not results.also:
+            found = block_page(view.reader, retrievals[0], page)
+        else:
+            found = section_page(view.reader, fulltext, retrievals, page)
+        results.total, results.is_total_exact = found.total, found.is_total_exact
+        results.hits = [_hit(view, each, place) for place, each in enumerate(found.places, results.offset)]
+        if detail == "passage":
+            _add_passages(view, results.hits, found.places, [term for term in terms if term.frequency])
+    # Lines are also found where the index does not look, and rewordings make up for a missing word.
+    if not results.total or not (detail == "lines" or results.also):
+        results.unmatched = unmatched_words(wordings[0].terms, everywhere)
     return results
 
 
-def _best_first(
-    view: View, ids: Sequence[int], sought: Sought, allowed: Collection[int] | None
-) -> list[Ranked]:
-    candidates = _ranked(view, ids, sought, allowed)
-    paths = {candidate.section.path for candidate in candidates}
-    return order(candidates, {path: view.reader.links_to_name(path) for path in paths})
+def _checked_wordings(query: str, also: Sequence[str]) -> list[str]:
+    if not query.strip():
+        raise MdGraphError("`query` is empty. Give the words to look for.")
+    others = [text for text in dict.fromkeys(also) if text.strip() and text != query]
+    if len(others) > MAX_REWORDINGS:
+        raise MdGraphError(f"`also` has {len(others)} wordings. Give at most {MAX_REWORDINGS}.")
+    return [checked_text("query", query), *(checked_text("also", text) for text in others)]
 
 
-def _from_sections(
-    view: View, fulltext: FullText, sought: Sought, page: slice, *, is_restricted: bool
-) -> tuple[int, list[Ranked]]:
-    known = sorted((term for term in sought.terms if term.frequency), key=lambda term: term.frequency)
-    # The context helps a section, but is not enough to make it a hit.
-    own = f"{{heading body}}: ({' OR '.join(term.match for term in known)})"
-    rare, rows = list[str](), 0
-    for term in known:
-        rows += term.frequency
-        if not rare or rows <= FIRST_TIER or is_restricted:
-            rare.append(term.match)
-    needed = max(POOL, page.stop)
-    ids = fulltext.best_sections(f"({' OR '.join(rare)}) AND {own}", needed)
-    if len(ids) < needed and len(rare) < len(known):
-        ids += fulltext.best_sections(f"{own} NOT ({' OR '.join(rare)})", needed - len(ids))
-    pool = _best_first(view, ids[:POOL], sought, None)[page] if page.start < POOL else []
-    rest = _ranked(view, ids[max(POOL, page.start) : page.stop], sought, None)
-    return len(ids) if len(ids) < needed else fulltext.count_sections(own), pool + rest
+def _check_choice(name: str, value: str | None, choices: Sequence[str]) -> None:
+    if value and value not in choices:
+        raise MdGraphError(f"`{name}` cannot be {value[:40]!r}. Use one of {', '.join(choices)}.")
 
 
-def _from_blocks(
-    view: View, blocks: Sequence[tuple[int, ...]], sought: Sought, page: slice, *, every_block: bool
-) -> tuple[int, list[Ranked]]:
-    """A strict query lists every block, each section's best one before any section's second."""
-    by_section: dict[int, list[int]] = defaultdict(list)
-    for node_id, section_id in blocks:
-        by_section[section_id].append(node_id)
-    allowed, ids = {node_id for node_id, _ in blocks}, list(by_section)
-    ranked = {each.section.id: each for each in _best_first(view, ids[:POOL], sought, allowed)}
-    ids[:POOL] = ranked
-    slots = [(section_id, 0) for section_id in ids]
-    if every_block:
-        slots += [(section_id, nth) for section_id in ids for nth in range(1, len(by_section[section_id]))]
-    missing = list({section_id for section_id, _ in slots[page]} - ranked.keys())
-    ranked.update((each.section.id, each) for each in _ranked(view, missing, sought, allowed))
-    return len(slots), [
-        ranked[section_id]._replace(blocks=ranked[section_id].blocks[nth : nth + 1 if nth else None])
-        for section_id, nth in slots[page]
-    ]
+def _page(offset: int, max_results: int | None, detail: str) -> slice:
+    if max_results is not None:
+        return slice(offset, offset + clamp(max_results, 1, MAX_RESULTS))
+    if detail == "lines":
+        return slice(offset, None)
+    return slice(offset, offset + (_RESULTS_WITH_PASSAGES if detail == "passage" else USUAL_RESULTS))
 
 
-def _forms(term: Term, fulltext: FullText) -> list[str]:
-    """Blocks are indexed without stemming, so that phrases and prefixes are exact."""
-    if term.kind != "word" or len(term.stem) < 3:
-        return [term.match]
-    root = term.stem[:-1]
-    return [term.match, *(f'"{word}"' for word in fulltext.words_from(root) if stem(word) == term.stem)]
-
-
-def _unmatched(terms: Sequence[Term], fulltext: FullText) -> dict[str, list[str]]:
-    unmatched: dict[str, list[str]] = {}
-    for term in terms:
-        if term.frequency or not term.origin:
-            continue
-        if term.kind == "word":
-            unmatched[term.text] = _spellings(term.text, fulltext) if len(unmatched) < 3 else []
-        elif term.kind != "unspaced" or not any(
-            other.frequency for other in terms if other.origin == term.origin
-        ):
-            unmatched.setdefault(term.origin, [])
-    return unmatched
-
-
-def _spellings(word: str, fulltext: FullText) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    if len(word) < 3:
-        return []
-    # A typo seldom hits both of the first two letters, and reading every word of a large index is slow.
-    counts = fulltext.words_from(word[0]) | fulltext.words_from(word[1:3])
-    close = process.extract(
-        word, list(counts), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=None
+def _hit(view: View, placed: Placed, place: int) -> Hit:
+    ranked = placed.ranked
+    best, stored = ranked.blocks[0], ranked.text.stored
+    missed = [] if ranked.wording.query.strict else ranked.missed
+    radius = WEAK_HIT_RADIUS if missed and place >= LEADING_HITS else SNIPPET_RADIUS
+    section = stored.section
+    last = section.last_line if section.last_line - section.line > 1 else section.tree_last_line
+    return Hit(
+        node=best,
+        node_id=public_id(best, stored.path),
+        section=stored,
+        lines=(min(section.line, best.line), last),
+        snippet=_snippet(view, ranked, radius),
+        more_matches=len(ranked.blocks) - 1,
+        missed=missed,
+        copy_count=placed.copy_count,
     )
-    return [spelling for spelling, *_ in sorted(close, key=lambda found: (found[1], -counts[found[0]]))[:3]]
+
+
+def _snippet(view: View, ranked: Ranked, radius: int) -> Snippet:
+    """A heading alone says no more than the hit's trail, so the text under it follows."""
+    best, terms = ranked.blocks[0], ranked.wording.terms
+    if best.type != "heading":
+        return snippet(best.text, terms, radius)
+    below = view.reader.nodes(best.id + 1, 3)
+    for node in below:
+        if node.type == "document" or node.line > ranked.text.stored.section.tree_last_line:
+            break
+        if node.type != "heading":
+            return snippet(
+                f"{best.text}: {node.text[: 4 * radius]}", terms, radius, from_start=len(best.text) < radius
+            )
+    return snippet(best.text, terms, radius)
+
+
+def _add_passages(view: View, hits: Sequence[Hit], places: Sequence[Placed], terms: Sequence[Term]) -> None:
+    room = _PASSAGE_BYTES
+    shares = _PASSAGE_SHARES[: len(hits)]
+    sources: dict[str, list[str]] = {}
+    for place, share in enumerate(shares):
+        hit = hits[place]
+        path = hit.section.path
+        if path not in sources:
+            record = view.reader.file(path)
+            sources[path] = view.reader.source(record).split("\n") if record else []
+        budget = room * share // sum(shares[place:])
+        hit.passage = passage(places[place].ranked.text, hit.node, sources[path], terms, budget)
+        room -= hit.passage.size
+
+
+def _by_file(view: View, lines: Sequence[MatchingLine], terms: Sequence[Term]) -> list[FileLines]:
+    drafts = view.reader.drafts()
+    return [
+        FileLines(path, path in drafts, [quote(each.line, each.text, terms, _LONGEST_LINE) for each in group])
+        for path, group in groupby(lines, key=lambda each: each.path)
+    ]

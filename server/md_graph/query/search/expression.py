@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from md_graph.errors import MdGraphError
 from md_graph.index.terms import phrase
 
 _OPERATORS = ("AND", "OR", "NOT", "NEAR")
 _MAX_NESTING = 12
+_MAX_PREFIXES = 32  # FTS5 merges the rows of every word that starts with one, anew for each.
 # Parentheses that are attached to a name, as in `drop()`, are part of it.
 _TOKEN = re.compile(r'"(?:[^"]|"")*"\*?|NEAR(?=\s*\()|[()]|(?:[^\s()]++(?:\([^\s()]*\))?)++')
 _NEAR_DISTANCE = re.compile(r",\s*([0-9]{1,6})\s*\)")
@@ -25,12 +28,26 @@ class Piece(NamedTuple):
 class Query(NamedTuple):
     pieces: list[Piece]
     strict: str = ""  # The FTS5 expression that every hit must satisfy.
+    has_operators: bool = False
 
 
 def parse_query(text: str) -> Query:
+    query = _read(text)
+    if query.strict.count('"*') > _MAX_PREFIXES:
+        raise MdGraphError(f"The query has more than the limit of {_MAX_PREFIXES} prefixes. Use fewer.")
+    return query
+
+
+def _joined(operator: str, operands: Iterable[str]) -> str:
+    """A repeated operand changes nothing but the cost, so it is left out."""
+    return f" {operator} ".join(dict.fromkeys(operands))
+
+
+def _read(text: str) -> Query:
     text = text.replace("“", '"').replace("”", '"').strip()
     tokens = _TOKEN.findall(text)
-    if any(token in _OPERATORS for token in tokens) or (tokens[:1], tokens[-1:]) == (["("], [")"]):
+    is_bracketed = bool(tokens) and tokens[0] == "(" and tokens[-1] == ")"
+    if is_bracketed or any(token in _OPERATORS for token in tokens):
         try:
             marked = _NEAR_DISTANCE.sub(r" , \1 )", text) if "NEAR" in tokens else text
             return _Parser(_TOKEN.findall(marked)).query()
@@ -40,14 +57,14 @@ def parse_query(text: str) -> Query:
     required = [_phrase(piece) for piece in pieces if piece.is_phrase or piece.is_prefix]
     if not any(required):
         return Query([Piece(word) for word in text.split()])
-    return Query(pieces, " AND ".join(filter(None, required)))
+    return Query(pieces, _joined("AND", filter(None, required)))
 
 
 def _piece(token: str) -> Piece:
     if quoted := re.fullmatch(r'"(.*)"(\*?)', token, re.DOTALL):
-        return Piece(quoted[1], True, bool(quoted[2]))
+        return Piece(quoted[1], is_phrase=True, is_prefix=bool(quoted[2]))
     if re.fullmatch(r"[^*]*\w\*", token):  # Not `*emphasis*`.
-        return Piece(token[:-1], False, True)
+        return Piece(token[:-1], is_prefix=True)
     return Piece(token)
 
 
@@ -59,6 +76,7 @@ class _Parser:
     """FTS5's grammar, where NOT binds tighter than AND, and AND than OR. Raises ValueError."""
 
     def __init__(self, tokens: list[str]) -> None:
+        # A stack, with the next token on top. Tokens without a word, such as a dash, are dropped.
         self._tokens = [token for token in reversed(tokens) if token in "()," or _phrase(_piece(token))]
         self._pieces: list[Piece] = []
 
@@ -66,19 +84,22 @@ class _Parser:
         strict = self._any_of(0)
         if self._tokens:
             raise ValueError
-        return Query(self._pieces, strict)
+        return Query(self._pieces, strict, has_operators=True)
 
     def _peek(self) -> str:
         return self._tokens[-1] if self._tokens else ")"
 
     def _accept(self, token: str) -> bool:
-        return bool(self._tokens) and self._peek() == token and bool(self._tokens.pop())
+        if not self._tokens or self._peek() != token:
+            return False
+        self._tokens.pop()
+        return True
 
     def _any_of(self, depth: int) -> str:
         options = [self._all_of(depth)]
         while self._accept("OR"):
             options.append(self._all_of(depth))
-        return " OR ".join(options)
+        return _joined("OR", options)
 
     def _all_of(self, depth: int) -> str:
         wanted, unwanted = [self._operand(depth)], []
@@ -90,8 +111,8 @@ class _Parser:
                 del self._pieces[kept:]
             elif not self._accept(","):
                 wanted.append(self._operand(depth))
-        expression = " AND ".join(wanted)
-        return f"({expression}) NOT ({' OR '.join(unwanted)})" if unwanted else expression
+        expression = _joined("AND", wanted)
+        return f"({expression}) NOT ({_joined('OR', unwanted)})" if unwanted else expression
 
     def _operand(self, depth: int) -> str:
         if self._accept("("):
@@ -105,9 +126,13 @@ class _Parser:
             distance = int(self._tokens.pop()) if self._accept(",") and self._tokens else 10
             return self._closed(f"NEAR({' '.join(near)}, {min(abs(distance), 10**6)})")
         near = [self._term()]
-        while self._tokens[-2:-1] != ["("] and self._accept("NEAR"):
+        while not self._is_call_next() and self._accept("NEAR"):
             near.append(self._term())
         return near[0] if len(near) == 1 else f"NEAR({' '.join(near)})"
+
+    def _is_call_next(self) -> bool:
+        """Tells `NEAR(a b)` from the operator in `a NEAR b`."""
+        return len(self._tokens) > 1 and self._tokens[-2] == "("
 
     def _closed(self, expression: str) -> str:
         if not self._accept(")"):

@@ -1,4 +1,4 @@
-"""Scoring a section, and choosing its best block."""
+"""Scoring a section for one wording, and choosing its best block."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from md_graph.index import terms
-from md_graph.index.reader import Node, StoredSection
-from md_graph.index.rows import context_text
-from md_graph.query.search.words import Found, Sought
+from md_graph.index.reader import Node
+from md_graph.query.search.texts import SectionText
+from md_graph.query.search.words import Ranges, Term, Wording
 
 # What a term counts for in each place, against one occurrence in a text of the usual length.
 HEADING_WEIGHT = 4.0
@@ -26,75 +25,93 @@ USUAL_LENGTH = 500
 BLOCK_BONUS = 0.2
 NEARNESS_BONUS = 0.3
 NEAR = 12  # Characters between two terms.
-VERBATIM_BONUS = 1.0
+VERBATIM_FACTOR = 2.0
 WHOLE_HEADING_BONUS = 0.05
+BARE_HEADING_FACTOR = 0.9
 BACKLINK_BONUS = 0.03
 SAME_FILE_DECAY = 0.97
 
 
 class Ranked(NamedTuple):
     score: float
-    section: StoredSection
+    text: SectionText
+    wording: Wording
     blocks: list[Node]  # Those that match, best first.
-    covered: set[int]  # Which terms the section or its context holds.
+    missed: list[str]  # Words of the wording that neither the section nor its context holds.
+    is_verbatim: bool
 
 
-def rank(
-    section: StoredSection, nodes: Sequence[Node], sought: Sought, allowed: Collection[int] | None
-) -> Ranked:
-    texts = [terms.composed(node.text) for node in nodes]
-    folded = [terms.fold(text) for text in texts]
-    original, body = "\n".join(texts), "\n".join(folded)
-    starts = [0, *accumulate(len(text) + 1 for text in folded)]
-    context = terms.composed(context_text(section.path, section.file_title, section.section.trail))
-    folded_context = terms.fold(context)
-    file_end = len("\n".join(folded_context.split("\n")[:2]))
-    length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * len(body.encode()) / USUAL_LENGTH
-    heading = next((block for block, node in enumerate(nodes[:2]) if node.type == "heading"), None)
-
-    score, covered, places, matched_of_heading = 0.0, set(), [], set[int]()
-    block_scores = [0.0] * len(nodes)
-    for index, term in enumerate(sought.terms):
-        found = term.find(body, original) if term.frequency else []
-        counts: dict[int | None, int] = {}
-        for start, end in found:
-            block = bisect_right(starts, start) - 1
-            counts[block] = count = counts.get(block, 0) + 1
-            # The first occurrence counts whole, and all the others a tenth together.
-            block_scores[block] += term.weight * (1 if count == 1 else 0.1 / (count * (count - 1)))
-            if block == heading:
-                matched_of_heading.update(range(start, end))
-        in_heading = counts.get(heading, 0)
-        strength = (len(found) - in_heading) / length + HEADING_WEIGHT * bool(in_heading)
-        if in_context := term.frequency and term.find(folded_context, context):
-            strength += FILE_WEIGHT if in_context[0][0] < file_end else TRAIL_WEIGHT
-        if strength:
-            covered.add(index)
-            score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
-        if term.kind != "exact":
-            places.append((term, found))
-    score += BLOCK_BONUS * max(block_scores)
-    for (before, first), (after, second) in pairwise(places):
-        if first and second and _follows(first, second):
-            score += NEARNESS_BONUS * (before.weight + after.weight) / 2
-    if heading is not None and matched_of_heading:
-        score *= 1 + WHOLE_HEADING_BONUS * len(matched_of_heading) / len(folded[heading])
-    verbatim = {bisect_right(starts, start) - 1 for start, _ in sought.verbatim.find(body, original)}
-    score *= 1 + VERBATIM_BONUS * bool(verbatim)
+def rank(text: SectionText, wording: Wording, allowed_blocks: Collection[int] | None) -> Ranked:
+    """`allowed_blocks` has the node ids that a strict or typed query found."""
+    length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * len(text.folded.encode()) / USUAL_LENGTH
+    score = 0.0
+    missed = []
+    for term in wording.terms:
+        strength = _strength(text, term, length) if term.frequency else 0.0
+        score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
+        if not strength and term.origin and term.kind != "exact":
+            missed.append(term.origin if term.kind == "unspaced" else term.text)
+    scores = block_scores(text, wording.known_terms)
+    score += BLOCK_BONUS * max(scores) + _nearness(text, wording.terms)
+    score *= 1 + WHOLE_HEADING_BONUS * _share_of_heading(text, wording.known_terms)
+    verbatim_blocks = {text.block_at(start) for start, _ in text.find(wording.verbatim)}
+    if verbatim_blocks:
+        score *= VERBATIM_FACTOR
+    if text.heading is not None and not text.prose:
+        score *= BARE_HEADING_FACTOR
 
     def preference(block: int) -> tuple[bool, float, bool, bool, int]:
-        is_document = nodes[block].type == "document"
-        return is_document, -block_scores[block], block == heading, block not in verbatim, block
+        is_document = text.nodes[block].type == "document"
+        return is_document, -scores[block], block == text.heading, block not in verbatim_blocks, block
 
-    matching = [
-        block
-        for block, node in enumerate(nodes)
-        if (block_scores[block] if allowed is None else node.id in allowed)
-    ]
-    return Ranked(score, section, [nodes[block] for block in sorted(matching, key=preference)], covered)
+    if allowed_blocks is None:
+        matching = [block for block, block_score in enumerate(scores) if block_score]
+    else:
+        matching = [block for block, node in enumerate(text.nodes) if node.id in allowed_blocks]
+    # None matches where FTS5 found an identifier that is spelled with other punctuation.
+    blocks = [text.nodes[block] for block in sorted(matching, key=preference)] or text.nodes[-1:]
+    return Ranked(score, text, wording, blocks, list(dict.fromkeys(missed)), bool(verbatim_blocks))
 
 
-def _follows(first: Found, second: Found) -> bool:
+def _strength(text: SectionText, term: Term, length: float) -> float:
+    """BM25's term frequency, with the weights of the heading and the context."""
+    found = text.find(term)
+    in_heading = sum(text.block_at(start) == text.heading for start, _ in found)
+    strength = (len(found) - in_heading) / length
+    if in_heading:
+        strength += HEADING_WEIGHT
+    if in_context := term.find(text.folded_context, text.context):
+        start, _ = in_context[0]
+        is_name_or_title = text.folded_context.count("\n", 0, start) < 2
+        strength += FILE_WEIGHT if is_name_or_title else TRAIL_WEIGHT
+    return strength
+
+
+def block_scores(text: SectionText, query_terms: Sequence[Term]) -> list[float]:
+    """A term's first occurrence in a block counts whole, and all the others up to a tenth together."""
+    scores = [0.0] * len(text.nodes)
+    for term in query_terms:
+        counts: dict[int, int] = {}
+        for start, _ in text.find(term):
+            block = text.block_at(start)
+            counts[block] = counts.get(block, 0) + 1
+        for block, count in counts.items():
+            scores[block] += term.weight * (1 + 0.1 * (1 - 1 / count))
+    return scores
+
+
+def _nearness(text: SectionText, query_terms: Sequence[Term]) -> float:
+    """The bonus for neighbours in the query that are neighbours in the text."""
+    bonus = 0.0
+    for before, after in pairwise(term for term in query_terms if term.kind != "exact"):
+        if before.frequency and after.frequency and _follows(text.find(before), text.find(after)):
+            bonus += NEARNESS_BONUS * (before.weight + after.weight) / 2
+    return bonus
+
+
+def _follows(first: Ranges, second: Ranges) -> bool:
+    if not first or not second:
+        return False
     starts = [start for start, _ in second]
     for start, end in first:
         after = bisect_right(starts, start)
@@ -103,17 +120,31 @@ def _follows(first: Found, second: Found) -> bool:
     return False
 
 
+def _share_of_heading(text: SectionText, query_terms: Sequence[Term]) -> float:
+    if text.heading is None:
+        return 0.0
+    matched: set[int] = set()
+    for term in query_terms:
+        for start, end in text.find(term):
+            if text.block_at(start) > text.heading:
+                break
+            if text.block_at(start) == text.heading:
+                matched.update(range(start, end))
+    return len(matched) / max(1, len(text.folded_blocks[text.heading]))
+
+
 def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ranked]:
     """A file that many link to counts a little more, and each further section of a file a little less."""
     seen: Counter[str] = Counter()
     weighed = []
-    for ranked in sorted(candidates, key=_by_score):
-        path = ranked.section.path
+    for ranked in sorted(candidates, key=by_score):
+        path = ranked.text.stored.path
         prior = 1 + BACKLINK_BONUS * math.log1p(backlinks[path])
         weighed.append(ranked._replace(score=ranked.score * prior * SAME_FILE_DECAY ** min(seen[path], 6)))
         seen[path] += 1
-    return sorted(weighed, key=_by_score)
+    return sorted(weighed, key=by_score)
 
 
-def _by_score(ranked: Ranked) -> tuple[float, str, int]:
-    return -ranked.score, ranked.section.path, ranked.section.section.line
+def by_score(ranked: Ranked) -> tuple[float, str, int]:
+    stored = ranked.text.stored
+    return -ranked.score, stored.path, stored.section.line

@@ -2,54 +2,97 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from md_graph.index import terms
-from md_graph.query.search.words import Term
+from md_graph.query.search.words import Ranges, Term
+
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).+?(?<!`)\1(?!`)")
 
 
 class Snippet(NamedTuple):
-    parts: list[str]  # Plain and matched text in turn, starting with plain.
+    text: str
+    matches: Ranges  # In code points, in order, and apart from each other.
+    code: Ranges  # Stretches in which a mark would read as part of the code.
 
     def marked(self, mark: str = "**") -> str:
-        return mark.join(self.parts)
+        """A match inside a code span marks the whole span."""
+        widened = []
+        for start, end in self.matches:
+            touched = [span for span in self.code if span[0] < end and start < span[1]]
+            widened += [(start, end), *touched]
+        pieces, position = [], 0
+        for start, end in _merged(widened):
+            pieces += [self.text[position:start], self.text[start:end]]
+            position = end
+        return mark.join([*pieces, self.text[position:]])
 
 
-def snippet(block_text: str, query: Sequence[Term], radius: int) -> Snippet:
-    text = " ".join(terms.composed(block_text).split())
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    term: int  # Its place in the query.
+
+
+def occurrences(text: str, query: Sequence[Term]) -> list[Occurrence]:
+    """In order, with positions in `text`, which must be composed."""
     folded = terms.fold(text)
-    found = sorted((*place, index) for index, term in enumerate(query) for place in term.find(folded, text))
-    if found and len(folded) != len(text):
-        origins = [at for at, character in enumerate(text) for _ in terms.fold(character)] + [len(text)]
-        found = [
-            (origins[start], max(origins[end], origins[end - 1] + 1), index) for start, end, index in found
-        ]
-    starts = [start for start, _, _ in found]
-    best, centre = 0.0, 0
-    for at, start in enumerate(starts):
-        window = found[at : bisect_left(starts, start + radius + radius // 2)]
-        weight = sum(query[index].weight for index in {index for _, _, index in window})
-        if weight > best:
-            best, centre = weight, (start + max(end for _, end, _ in window)) // 2
-    first, last = _whole_words(
-        text, max(0, centre - radius), max(centre, radius if not found else 0) + radius
+    found = sorted(
+        Occurrence(start, end, place)
+        for place, term in enumerate(query)
+        for start, end in term.find(folded, text)
     )
+    if not found or len(folded) == len(text):
+        return found
+    # Folding changed the length, as from "ß" to "ss". For each folded character, find the one it came from.
+    origins = [at for at, character in enumerate(text) for _ in terms.fold(character)] + [len(text)]
+    return [
+        Occurrence(origins[start], max(origins[end], origins[end - 1] + 1), term)
+        for start, end, term in found
+    ]
 
-    parts, position = ["…" if first else ""], first
-    for start, end, _ in found:
-        start, end = max(start, first), min(end, last)
-        if start >= end or end <= position:
-            continue
-        if start > position or len(parts) == 1:
-            parts[-1] += text[position:start]
-            parts += [text[start:end], ""]
-        else:
-            parts[-2] += text[position:end]
-        position = end
-    parts[-1] += text[position:last] + ("…" if last < len(text) else "")
-    return Snippet(parts)
+
+def densest(found: Sequence[Occurrence], query: Sequence[Term], width: int) -> int:
+    """The middle of the stretch of this width that holds the greatest weight of different terms."""
+    starts = [each.start for each in found]
+    best, middle = 0.0, 0
+    for place, start in enumerate(starts):
+        window = found[place : bisect_left(starts, start + width)]
+        weight = sum(query[term].weight for term in {each.term for each in window})
+        if weight > best:
+            best, middle = weight, (start + max(each.end for each in window)) // 2
+    return middle
+
+
+def snippet(block_text: str, query: Sequence[Term], radius: int, *, from_start: bool = False) -> Snippet:
+    text = " ".join(terms.composed(block_text).split())
+    found = occurrences(text, query)
+    middle = densest(found, query, radius + radius // 2) if found and not from_start else radius
+    first, last = _whole_words(text, max(0, middle - radius), middle + radius)
+    opening = "…" if first else ""
+    closing = "…" if last < len(text) else ""
+
+    def within_snippet(ranges: Ranges) -> Ranges:
+        shift = len(opening) - first
+        clipped = ((max(start, first), min(end, last)) for start, end in ranges)
+        return [(start + shift, end + shift) for start, end in clipped if start < end]
+
+    matches = _merged([(each.start, each.end) for each in found])
+    code = [span.span() for span in _CODE_SPAN.finditer(text)]
+    return Snippet(opening + text[first:last] + closing, within_snippet(matches), within_snippet(code))
+
+
+def _merged(ranges: Ranges) -> Ranges:
+    merged: Ranges = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            earlier_start, earlier_end = merged.pop()
+            start, end = earlier_start, max(end, earlier_end)
+        merged.append((start, end))
+    return merged
 
 
 def _whole_words(text: str, first: int, last: int) -> tuple[int, int]:

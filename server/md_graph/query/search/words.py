@@ -5,23 +5,25 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from md_graph.index import terms
 from md_graph.index.fulltext import FullText
 from md_graph.query import stop_words
-from md_graph.query.search.expression import Piece
+from md_graph.query.search.expression import Piece, Query, parse_query
 
 _MAX_TERMS = 48
 _MAX_OCCURRENCES = 200
+_MAX_COMPLETIONS = 20
 _SENTENCE_MARKS = ".,;:?!'\"` "
 _CONTRACTION = re.compile(r"['’](?:s|t|re|ve|ll|d|m)$")
+_ARABIC = re.compile("[\u0621-\u064a]")
 _PART_WEIGHT = 0.7
 _PAIR_WEIGHT = 0.7  # About half of the pairs in a sentence straddle two words.
 _RUN_WEIGHT = 0.5  # Its pairs count as well.
 
-Found = list[tuple[int, int]]
+Ranges = list[tuple[int, int]]
 
 
 @dataclass
@@ -31,72 +33,132 @@ class Term:
     kind: Literal["word", "prefix", "unspaced", "exact"]
     text: str  # Folded.
     match: str  # For FTS5.
-    origin: str  # The part of the query that it came from.
+    origin: str  # The part of the query that it came from; empty if it only helps to rank.
     weight: float = 1.0
-    frequency: int = 0
+    frequency: int = 0  # How many sections hold it.
     stem: str = ""
+    part_of: str = ""  # The `match` of the identifier that this word is a part of.
 
-    def find(self, folded: str, original: str) -> Found:
-        """`original` shows where a camelCase name has its parts."""
-        needle = self.stem if self.kind == "word" else self.text
-        if (
-            self.kind == "word"
-            and len(needle) > 2
-            and (needle[-1] in "ie" or not self.text.startswith(needle))
-        ):
-            needle = needle[:-1]  # "retri" is the stem of "retry", and "use" of "using".
-        found: Found = []
+    @property
+    def needle(self) -> str:
+        """What every occurrence holds."""
+        if self.kind != "word":
+            return self.text
+        # A stem's last letter may differ from the word's: "retri" for "retry", "use" for "using".
+        may_differ = self.stem.endswith(("i", "e")) or self.stem not in self.text
+        return self.stem[:-1] if may_differ and len(self.stem) > 2 else self.stem
+
+    def find(self, folded: str, original: str) -> Ranges:
+        """Positions in `folded`. `original` shows where a camelCase name has its parts."""
+        needle = self.needle
+        found: Ranges = []
         start = folded.find(needle) if needle else -1
         while start >= 0 and len(found) < _MAX_OCCURRENCES:
             end = start + len(needle) if self.kind == "unspaced" else self._end(folded, original, start)
-            if end:
+            if end is not None:
                 found.append((start, end))
             start = folded.find(needle, start + 1)
         return found
 
-    def _end(self, folded: str, original: str, start: int) -> int:
+    def _end(self, folded: str, original: str, start: int) -> int | None:
+        """Where the occurrence ends, or None if the needle is only part of another word here."""
         word = terms.WORD.match(folded, start)
-        inside_word = bool(word and start and terms.WORD.match(folded, start - 1, start))
+        is_inside_word = bool(word and start and terms.WORD.match(folded, start - 1, start))
         if self.kind == "exact":
             end = start + len(self.text)
-            goes_on = (after := terms.WORD.match(folded, end - 1)) and after.end() > end
-            return 0 if inside_word or goes_on else end
+            last_word = terms.WORD.match(folded, end - 1)
+            goes_on = last_word is not None and last_word.end() > end
+            return None if is_inside_word or goes_on else end
         if word is None:
-            return 0
-        if not inside_word and (self.kind == "prefix" or terms.stem(word[0]) == self.stem):
+            return None
+        starts_word = not is_inside_word or folded.endswith(terms.ARABIC_ARTICLES, 0, start)
+        if starts_word and (self.kind == "prefix" or terms.stem(word[0]) == self.stem):
             return word.end()
         part = terms.NAME_PART.match(original, start) if len(folded) == len(original) else None
-        if part and (not inside_word or part[0].istitle()) and terms.stem(part[0].lower()) == self.stem:
+        if part and (starts_word or part[0].istitle()) and terms.stem(part[0].lower()) == self.stem:
             return part.end()
-        return 0
+        return None
 
 
-class Sought(NamedTuple):
+class Wording(NamedTuple):
+    """The query, or one of its rewordings."""
+
+    query: Query
     terms: list[Term]  # In the order of the query, each weighed by its rarity.
     verbatim: Term  # All of it, as it was typed.
 
+    @property
+    def known_terms(self) -> list[Term]:
+        return [term for term in self.terms if term.frequency]
 
-def sought_by(pieces: Sequence[Piece], fulltext: FullText) -> Sought:
+
+def read_wordings(texts: Sequence[str], fulltext: FullText, *, is_typing: bool = False) -> list[Wording]:
+    """While the user is typing, the last word of a plain query may be unfinished."""
+    total = fulltext.section_total()
+    frequencies: dict[str, int] = {}
+    wordings = []
+    for text in texts:
+        query = parse_query(text)
+        pieces = query.pieces
+        if is_typing and not query.strict and text[-1:].isalnum():
+            pieces = _with_last_as_prefix(pieces, fulltext)
+        chosen = _telling_terms(pieces)
+        for term in chosen:
+            if term.kind == "prefix":
+                term.match = _prefix_match(term.text, fulltext)
+            if term.match not in frequencies:
+                frequencies[term.match] = fulltext.count_sections(term.match)
+            term.frequency = frequencies[term.match]
+            rarity = math.log(1 + (total - term.frequency + 0.5) / (term.frequency + 0.5))
+            # The square root of BM25's weight, because a question's rarest word is often not the document's.
+            term.weight *= math.sqrt(max(0.0, rarity))
+        typed = terms.composed(" ".join(piece.text for piece in pieces)).strip(_SENTENCE_MARKS)
+        wordings.append(Wording(query, chosen, _exact(typed, "")))
+    return wordings
+
+
+def _with_last_as_prefix(pieces: list[Piece], fulltext: FullText) -> list[Piece]:
+    """A word that no longer word of the index starts with, other than its own forms, is finished."""
+    last = pieces[-1]
+    words = terms.WORD.findall(terms.fold(terms.composed(last.text)))
+    if not words or (len(pieces) > 1 and words[-1] in stop_words.ENGLISH):
+        return pieces
+    stem = terms.stem(words[-1])
+    if all(terms.stem(word) == stem for word in fulltext.words_from(words[-1])):
+        return pieces
+    return [*pieces[:-1], last._replace(is_prefix=True)]
+
+
+def _prefix_match(prefix: str, fulltext: FullText) -> str:
+    """Sections are indexed by stems, and a long prefix such as "configurat" can be longer than its stem."""
+    options = [f'"{prefix}"*']
+    if len(prefix) > 3:
+        counts = fulltext.words_from(prefix)
+        commonest = sorted(counts, key=lambda word: -counts[word])[:_MAX_COMPLETIONS]
+        options += [f'"{word}"' for word in commonest if not terms.stem(word).startswith(prefix)]
+    return f"({' OR '.join(options)})"
+
+
+def _telling_terms(pieces: Sequence[Piece]) -> list[Term]:
     found = [term for piece in pieces for term in _terms_in(piece)]
     telling = [term for term in found if term.weight]
     if not telling:  # The query is all stop words.
-        telling = [Term(term.kind, term.text, term.match, term.origin, 1.0, 0, term.stem) for term in found]
+        telling = [replace(term, weight=1.0) for term in found]
     unique: dict[tuple[str, str], Term] = {}
     for term in telling:
-        unique.setdefault((term.kind, term.stem or term.text), term)
-    chosen = list(unique.values())[:_MAX_TERMS]
-    total = fulltext.section_total()
-    for term in chosen:
-        term.frequency = fulltext.count_sections(term.match)
-        # The root of BM25's rarity: a question's rarest word is often only its asker's way to put it.
-        term.weight *= math.sqrt(math.log(1 + (total - term.frequency + 0.5) / (term.frequency + 0.5)))
-    typed = terms.composed(" ".join(piece.text for piece in pieces)).strip(_SENTENCE_MARKS)
-    return Sought(chosen, _exact(typed, ""))
+        kept = unique.setdefault((term.kind, term.stem or term.text), term)
+        if not term.part_of:  # The word also stands alone in the query.
+            kept.part_of = ""
+    return list(unique.values())[:_MAX_TERMS]
 
 
-def _word(text: str, origin: str, weight: float = 1.0) -> Term:
-    weight = 0.0 if text in stop_words.ENGLISH else weight
-    return Term("word", text, f'"{text}"', origin, weight, stem=terms.stem(text))
+def _word(text: str, origin: str, weight: float = 1.0, part_of: str = "") -> Term:
+    stem, match = terms.stem(text), f'"{text}"'
+    if _ARABIC.match(text):
+        match = "(" + " OR ".join(f'"{article}{stem}"' for article in ("", *terms.ARABIC_ARTICLES)) + ")"
+    if text in stop_words.ENGLISH:
+        weight = 0.0
+    return Term("word", text, match, origin, weight, stem=stem, part_of=part_of)
 
 
 def _exact(text: str, origin: str, match: str = "", weight: float = 1.0) -> Term:
@@ -107,39 +169,46 @@ def _terms_in(piece: Piece) -> Iterator[Term]:
     text = terms.composed(piece.text)
     if piece.is_phrase and terms.phrase(text):
         yield _exact(text, text)
-    for index, stretch in enumerate(terms.PAIRED_RUN.split(text)):
-        if index % 2:
+    for stretch, is_paired in terms.split_runs(text):
+        if is_paired:
             yield from _unspaced_terms(terms.fold(stretch), is_alone=stretch == text)
             continue
-        for name in re.split(r"[\s，。？！、：；]+", stretch):
-            name = _CONTRACTION.sub("", name.strip(_SENTENCE_MARKS))
-            is_prefix = piece.is_prefix and text.endswith(name)
-            yield from _spaced_terms(name, is_prefix)
+        for written in re.split(r"[\s，。？！、：；]+", stretch):
+            name = _CONTRACTION.sub("", written.strip(_SENTENCE_MARKS))
+            yield from _spaced_terms(name, is_prefix=piece.is_prefix and text.endswith(name))
 
 
-def _spaced_terms(name: str, is_prefix: bool) -> Iterator[Term]:
+def _spaced_terms(name: str, *, is_prefix: bool) -> Iterator[Term]:
     folded = terms.fold(name)
     words = terms.WORD.findall(folded)
-    if is_prefix and words:
-        last = words.pop()
-        yield Term("prefix", last, f'"{last}"*', name)
-    elif signed := terms.signed_names(name):
-        yield _exact(name, name, f'"{signed[0][1]}"')
-    elif words and folded.strip("()") != words[0] and not re.search(terms.PAIRED_RUN, folded):
-        yield _exact(name if "(" in name[1:] else name.strip("()"), name)
-    yield from (_word(word, name) for word in words)
-    parts = terms.NAME_PART.findall(name) if terms.extra_words(name) and not is_prefix else []
-    yield from (_word(part.lower(), "", _PART_WEIGHT) for part in parts if part.lower() not in words)
+    if not words:
+        return
+    if is_prefix:
+        yield from (_word(word, name) for word in words[:-1])
+        yield Term("prefix", words[-1], "", name)
+        return
+    identifier = None
+    if signed := terms.signed_names(name):
+        _, stand_in = signed[0]
+        identifier = _exact(name, name, f'"{stand_in}"')
+    elif folded.strip("()") != words[0] and not terms.PAIRED_RUN.search(folded):
+        is_call = "(" in name[1:]
+        identifier = _exact(name if is_call else name.strip("()"), name)
+    if identifier:
+        yield identifier
+    yield from (_word(word, name, part_of=identifier.match if identifier else "") for word in words)
+    if terms.extra_words(name):
+        whole = identifier.match if identifier else f'"{words[0]}"'
+        parts = [part.lower() for part in terms.NAME_PART.findall(name)]
+        yield from (_word(part, "", _PART_WEIGHT, whole) for part in parts if part not in words)
 
 
 def _unspaced_terms(run: str, *, is_alone: bool) -> Iterator[Term]:
     stretches = [stretch for stretch in stop_words.CHINESE.split(run) if len(stretch) > 1]
     if len(run) == 1 or not stretches:
-        match = terms.phrase(run)
-        yield Term("unspaced", run, match, run, 1.0 if is_alone else 0.0)
+        yield Term("unspaced", run, terms.phrase(run), run, 1.0 if is_alone else 0.0)
     if 2 < len(run) <= 12:
         yield _exact(run, "", weight=_RUN_WEIGHT)
     for stretch in stretches:
-        yield from (
-            Term("unspaced", pair, f'"{pair}"', stretch, _PAIR_WEIGHT) for pair in terms.pairs(stretch)[:-1]
-        )
+        for pair in terms.pairs(stretch)[:-1]:
+            yield Term("unspaced", pair, f'"{pair}"', stretch, _PAIR_WEIGHT)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from md_graph.present.phrases import Phrases
+from md_graph.present.reply import Json, Reply, indented, line_range_json, quoted
 from md_graph.query.files import File, Group, Outline
 from md_graph.text import one_line
-from md_graph_mcp.phrases import Phrases
-from md_graph_mcp.reply import Reply, indented, quoted
 
 MARKS = {"added": "✚", "changed": "✎", "deleted": "✕"}
 
 
-def render_files(say: Phrases, found: Group | Outline) -> Reply:
+def files_text(say: Phrases, found: Group | Outline) -> Reply:
     if isinstance(found, Outline):
         return _outline(say, found)
     rows = list(_rows(found))
@@ -54,9 +54,32 @@ def _outline(say: Phrases, outline: Outline) -> Reply:
     for shown, (section, anchor) in enumerate(sections):
         lines = say("lines", first=section.line + 1, last=section.tree_last_line + 1)
         text = f"{'#' * section.level} {one_line(section.title, 100)} ({lines}) #{one_line(anchor, 120)}"
-        if not reply.fits([indented(text)]):
+        if not reply.add_if_fits([indented(text)]):
             rest = quoted(f"{file.path}#L{section.line + 1}", 1000)
             reply.body.append(say("outline_rest", count=shown, total=len(sections), path=rest))
             break
     reply.body += [say("no_headings")] * (not sections) + [say("unsaved_note")] * outline.is_unsaved
     return reply
+
+
+def files_json(found: Group | Outline) -> Json:
+    if isinstance(found, Group):
+        return {"total": found.count, "files": [_file_json(file) for file in found.files]}
+    headings = [
+        {
+            "level": section.level,
+            "title": section.title,
+            "anchor": anchor,
+            **line_range_json(section.line, section.tree_last_line),
+        }
+        for section, anchor in found.sections
+    ]
+    return _file_json(found.file) | {
+        "lineCount": found.line_count,
+        "unsaved": found.is_unsaved,
+        "outline": headings,
+    }
+
+
+def _file_json(file: File) -> Json:
+    return {"path": file.path, "title": file.title, "links": file.link_count, "change": file.change}

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from md_graph.present.phrases import Phrases
+from md_graph.present.reply import Json, Reply, indented, line_range, line_range_json, paging, quoted
 from md_graph.query.navigate import Entry, Navigation, Occurrence
 from md_graph.text import one_line
-from md_graph_mcp.phrases import Phrases
-from md_graph_mcp.reply import Reply, indented, line_range, paging, quoted
 
 _LINKS_AN_ENTRY = 5
 
 
-def render_navigation(say: Phrases, found: Navigation) -> Reply:
+def navigation_text(say: Phrases, found: Navigation) -> Reply:
     start, entries = found.start, found.entries
     place = f"{start.path} {quoted(start.name or found.title)}"
     place += f" ({line_range(say, *start.lines)})" if start.lines else ""
@@ -55,3 +55,27 @@ def _link(say: Phrases, link: Occurrence) -> str:
         is_broken = link.problem.startswith(("missing", "undefined"))
         text += f" · {say('missing')}: {link.problem}" if is_broken else f" · {link.problem}"
     return text
+
+
+def navigation_json(found: Navigation) -> Json:
+    start = {"path": found.start.path, "title": found.title} | (
+        line_range_json(*found.start.lines) if found.start.lines else {}
+    )
+    entries = [_entry_json(entry) for entry in found.entries]
+    return {"start": start, "total": found.totals.total(), "offset": found.offset, "entries": entries}
+
+
+def _entry_json(entry: Entry) -> Json:
+    links = [
+        {
+            "path": link.path,
+            "line": link.line + 1,
+            "text": link.text,
+            "target": link.target,
+            "targetLine": None if link.target_line is None else link.target_line + 1,
+            "problem": link.problem,
+        }
+        for link in entry.links
+    ]
+    names = ("direction", "path", "title", "status", "depth", "via")
+    return {name: getattr(entry, name) for name in names} | {"links": links}

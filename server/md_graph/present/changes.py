@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from md_graph.present.files import MARKS
+from md_graph.present.phrases import Phrases
+from md_graph.present.problems import problem_json
+from md_graph.present.reply import BODY_BYTES, Json, Reply, indented, line_range, line_range_json, quoted
 from md_graph.query.changes import Changes, FileChange, Lines
 from md_graph.text import iso_time, one_line
-from md_graph_mcp.phrases import Phrases
-from md_graph_mcp.render_files import MARKS
-from md_graph_mcp.reply import BODY_BYTES, Reply, indented, line_range, quoted
 
 _RANGES_A_FILE = 8
 _BROKEN_LINKS = 20
 _BATCH_BYTES = BODY_BYTES - 5000
 
 
-def render_changes(say: Phrases, changes: Changes) -> Reply:
+def changes_text(say: Phrases, changes: Changes) -> Reply:
     reply = Reply([say("indexed", count=changes.file_count)], do=say("start"))
     reply.body += [say("no_changes")] * (not changes.batches)
     for number, batch in enumerate(changes.batches, 1):
@@ -29,7 +30,7 @@ def render_changes(say: Phrases, changes: Changes) -> Reply:
         shown = 0
         for problem in changes.broken[:_BROKEN_LINKS]:
             place = f"{problem.path}:{problem.span.line + 1}"
-            shown += reply.fits([f"- {place} → {quoted(problem.target)} · {problem.code}"])
+            shown += reply.add_if_fits([f"- {place} → {quoted(problem.target)} · {problem.code}"])
         reply.body += [say("broken_rest", count=len(changes.broken) - shown)] * (shown < len(changes.broken))
     edits = ((file, lines) for batch in changes.batches[:1] for file in batch.files for lines in file.lines)
     if latest := next(((file, lines) for file, lines in edits if lines.first <= lines.last), None):
@@ -53,3 +54,33 @@ def _lines(say: Phrases, lines: Lines) -> str:
     )
     headings = ", ".join(f'"{one_line(heading, 60)}"' for heading in lines.headings[:3])
     return where + (say("under", headings=headings) if headings else "")
+
+
+def changes_json(found: Changes) -> Json:
+    batches = [
+        {
+            "newest": iso_time(batch.newest),
+            "oldest": iso_time(batch.oldest),
+            "total": batch.total,
+            "files": [_change_json(file) for file in batch.files],
+        }
+        for batch in found.batches
+    ]
+    return {
+        "batches": batches,
+        "keywords": found.keywords,
+        "brokenLinks": [problem_json(each) for each in found.broken],
+    }
+
+
+def _change_json(file: FileChange) -> Json:
+    return {
+        "path": file.path,
+        "title": file.title,
+        "change": "added" if file.kind == "found" else file.kind,
+        "at": iso_time(file.at),
+        "oldPath": file.old_path,
+        "lines": [
+            line_range_json(first, last) | {"headings": headings} for first, last, headings in file.lines
+        ],
+    }

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from md_graph.project.config import LANGUAGES
-
-_PHRASES: dict[str, tuple[str, str]] = {
+PHRASES: dict[str, tuple[str, str]] = {
     "do": ("[DO] ", "【务必】"),
     "dont": ("[DON'T] ", "【不要】"),
     "project": ("Project: {root}", "项目：{root}"),
@@ -43,8 +41,8 @@ _PHRASES: dict[str, tuple[str, str]] = {
     "lines": ("lines {first}-{last}", "第 {first}-{last} 行"),
     "line": ("line {first}", "第 {first} 行"),
     "next_page": (
-        "Showing {first}-{last} of {total}. For more, pass offset={last}.",
-        "显示第 {first}-{last} 项，共 {total} 项。传入 offset={last} 查看更多。",
+        "Showing {first}-{last} of {at_most}{total}. For more, pass offset={last}.",
+        "显示第 {first}-{last} 项，共 {at_most}{total} 项。传入 offset={last} 查看更多。",
     ),
     "past_end": (
         "There are only {total} results. Pass a smaller offset.",
@@ -55,31 +53,72 @@ _PHRASES: dict[str, tuple[str, str]] = {
         "回复已截断，另有 {count} 行。{remedy}",
     ),
     # md_search
-    "found_sections": ("{total:section} for {query}:", "{query} 命中 {total} 个章节："),
+    "at_most": ("at most ", "至多 "),
+    "found_sections": ("{at_most}{total:section} for {query}:", "{query} 命中 {at_most}{total} 个章节："),
     "found_blocks": ("{total:block} for the strict query {query}:", "严格查询 {query} 命中 {total} 个块："),
+    "found_lines": ("{total:line} for {query}:", "{query} 命中 {total} 行："),
     "found_nothing": ("No results for {query}.", "{query} 没有结果。"),
+    "with_rewordings": ("{query} and {count:rewording}", "{query} 及 {count} 种改写"),
     "no_words": ("The query has no letters or digits to look for.", "查询中没有可搜索的文字或数字。"),
     "all_partial": (
-        "No hit here has all the words: each matches only some of them.",
-        "以下结果都只匹配了部分词语。",
+        "No hit here has all the words. The first lacks {words}.",
+        "以下结果都只匹配了部分词语。第一条缺少 {words}。",
     ),
     "some_partial": ("Hits marked ~ match only some of the words.", "标有 ~ 的结果只匹配了部分词语。"),
     "unmatched": ("Nothing matches {word}.", "没有任何内容匹配 {word}。"),
     "spellings": (" Did you mean {words}?", "是否要找 {words}？"),
     "node": ("node {id}", "节点 {id}"),
     "more_matches": ("+{count} more", "另有 {count} 处"),
+    "copies": ("+{count} elsewhere", "他处另有 {count} 份"),
+    "copies_note": (
+        '"elsewhere" counts translations, versions and copies; `file` reaches them.',
+        "“他处”指译本、其他版本和副本，可用 `file` 查看。",
+    ),
+    "status": ("status {status}", "状态 {status}"),
+    "excerpt": ("excerpt", "节选"),
     "read_hit": (
-        "Read {path} lines {first}-{last} if the snippet fits; md_navigate shows what links to it.",
-        "若片段相符，用 Read 读取 {path} 第 {first}-{last} 行；md_navigate 可查看指向它的链接。",
+        'Read the lines of the hit that fits, such as {path} lines {first}-{last}; detail="passage" quotes '
+        "them.",
+        '用 Read 读取相符结果的行，如 {path} 第 {first}-{last} 行；detail="passage" 可直接引用原文。',
+    ),
+    "read_or_reword": (
+        "Read the lines of a hit that fits. If none does, pass `also` with the words the docs might use.",
+        "用 Read 读取相符结果的行。若都不相符，用 `also` 传入文档可能使用的其他说法。",
     ),
     "not_every_hit": ("Read every hit, or answer from a snippet.", "逐条读取所有结果，或仅凭片段作答。"),
+    "use_passages": (
+        "Answer from the quoted lines that fit, and cite them. Read a section only if its excerpt falls "
+        "short.",
+        "根据相符的引用行作答并注明出处。仅当节选不够时，才用 Read 读取该章节。",
+    ),
+    "use_passages_or_reword": (
+        "Answer from the quoted lines that fit. If none does, pass `also` with the words the docs might use.",
+        "根据相符的引用行作答。若都不相符，用 `also` 传入文档可能使用的其他说法。",
+    ),
+    "not_requoted": ("Read again what is quoted here.", "重新读取此处已引用的内容。"),
+    "use_lines": (
+        "Work through these lines; `also` adds other spellings.",
+        "逐一处理这些行；`also` 可加入其他写法。",
+    ),
+    "only_documents": (
+        "Assume that source code was searched: use grep for that.",
+        "以为源代码也已搜索；源代码请用 grep。",
+    ),
+    "fewer_words": (
+        "Use fewer words, as one line must hold them all; `also` takes alternatives.",
+        "减少词语：同一行须包含全部词语；备选写法可用 `also` 传入。",
+    ),
     "loosen": (
         "Drop the quotes and operators, so that the words are ranked and not required.",
         "去掉引号和运算符，让词语参与排序而不必全部匹配。",
     ),
     "reword": (
-        "Try other words or drop `type` and `file`; md_files shows what is indexed.",
-        "换用其他词语，或去掉 `type` 和 `file`；md_files 可查看已索引的文件。",
+        "Pass `also` with other words that the docs might use; md_files shows what is indexed.",
+        "用 `also` 传入文档可能使用的其他说法；md_files 可查看已索引的文件。",
+    ),
+    "unfilter": (
+        "Drop `type`, `file` and `where`, or pass `also` with other words.",
+        "去掉 `type`、`file` 和 `where`，或用 `also` 传入其他说法。",
     ),
     # md_navigate
     "links_of": (
@@ -173,17 +212,3 @@ _PHRASES: dict[str, tuple[str, str]] = {
     ),
     "not_reread": ("Read files again that are not listed as changed.", "重新读取未列为已变更的文件。"),
 }
-
-
-class _Count(int):
-    def __format__(self, noun: str) -> str:
-        return f"{int(self)} {noun}{'s' * (self != 1)}" if noun else str(int(self))
-
-
-class Phrases:
-    def __init__(self, language: str) -> None:
-        self._column = LANGUAGES.index(language)
-
-    def __call__(self, key: str, **values: object) -> str:
-        counted = {name: _Count(value) if isinstance(value, int) else value for name, value in values.items()}
-        return _PHRASES[key][self._column].format(**counted)

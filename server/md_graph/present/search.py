@@ -1,0 +1,210 @@
+"""The reply of `md_search`. The JSON keys are a public contract, and lines count from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from md_graph.present.phrases import Phrases
+from md_graph.present.reply import BODY_BYTES, Json, Reply, indented, line_range_json, paging, quoted
+from md_graph.query.search.quotes import QuotedLine
+from md_graph.query.search.results import FileLines, Hit, Results
+from md_graph.text import one_line, printable
+
+_TRAIL_LENGTH = 70
+_BRIEF_BODY_BYTES = 5300  # With its frame, a reply with passages stays under 6 KB.
+
+
+def search_text(say: Phrases, results: Results) -> Reply:
+    at_most = "" if results.is_total_exact else say("at_most")
+    reply = Reply(_opening(say, results, at_most))
+    if results.detail == "lines":
+        shown = _add_lines(say, reply, results.files)
+        has_unsaved = any(file.is_unsaved for file in results.files)
+    else:
+        shown = _add_hits(say, reply, results)
+        has_unsaved = any(hit.section.is_unsaved for hit in results.hits[:shown])
+    reply.body += paging(say, results.offset, shown, results.total, at_most)
+    if has_unsaved:
+        reply.body.append(say("unsaved_note"))
+    if shown:
+        reply.do, reply.dont = _guidance(say, results)
+    elif not results.total:
+        reply.do = say(_remedy(results))
+    return reply
+
+
+def _opening(say: Phrases, results: Results, at_most: str) -> list[str]:
+    query = quoted(results.query)
+    if results.also:
+        query = say("with_rewordings", query=query, count=len(results.also))
+    if not results.total:
+        kind = "found_nothing"
+    elif results.detail == "lines":
+        kind = "found_lines"
+    elif results.is_strict and not results.also:
+        kind = "found_blocks"
+    else:
+        kind = "found_sections"
+    first = say(kind, total=results.total, query=query, at_most=at_most)
+    lines = [first[0].upper() + first[1:]]
+    if not results.has_words:
+        lines.append(say("no_words"))
+    for word, spellings in list(results.unmatched.items())[:8]:
+        hint = say("spellings", words=", ".join(map(quoted, spellings))) if spellings else ""
+        lines.append(say("unmatched", word=quoted(word)) + hint)
+    return lines
+
+
+def _is_weak(results: Results) -> bool:
+    return all(hit.is_partial for hit in results.hits)
+
+
+def _guidance(say: Phrases, results: Results) -> tuple[str, str]:
+    if results.detail == "lines":
+        return say("use_lines"), say("only_documents")
+    should_reword = _is_weak(results) and not results.also
+    if results.detail == "passage":
+        return say("use_passages_or_reword" if should_reword else "use_passages"), say("not_requoted")
+    if should_reword:
+        return say("read_or_reword"), say("not_every_hit")
+    hit = results.hits[0]
+    first, last = hit.lines
+    return say("read_hit", path=hit.section.path, first=first + 1, last=last + 1), say("not_every_hit")
+
+
+def _remedy(results: Results) -> str:
+    if results.is_strict:
+        return "loosen"
+    if results.is_filtered:
+        return "unfilter"
+    if results.detail == "lines" and len(results.query.split()) > 1:
+        return "fewer_words"
+    return "reword"
+
+
+def _add_hits(say: Phrases, reply: Reply, results: Results) -> int:
+    hits = results.hits
+    marks_partial = not _is_weak(results) and any(hit.is_partial for hit in hits)
+    if marks_partial:
+        reply.body.append(say("some_partial"))
+    elif hits and _is_weak(results):
+        reply.body.append(
+            say("all_partial", words=", ".join(quoted(word, 30) for word in hits[0].missed[:6]))
+        )
+    entries = [_hit(say, number, hit, marks_partial) for number, hit in enumerate(hits, results.offset + 1)]
+    with_passages = sum(hit.passage is not None for hit in hits)
+    shown = reply.fill(entries[:with_passages])
+    is_brief = results.detail == "passage" and not results.has_own_page_size
+    if shown == with_passages:
+        shown += reply.fill(entries[shown:], _BRIEF_BODY_BYTES if is_brief else BODY_BYTES)
+    if any(hit.copy_count for hit in hits[:shown]):
+        reply.body.append(say("copies_note"))
+    return shown
+
+
+def _hit(say: Phrases, number: int, hit: Hit, marks_partial: bool) -> list[str]:
+    node = hit.node
+    place = f"{number}. {hit.section.path}:{node.line + 1}-{node.last_line + 1}"
+    facts = [place, node.type, say("node", id=hit.node_id)]
+    if hit.more_matches and not hit.passage:
+        facts.append(say("more_matches", count=hit.more_matches))
+    if hit.passage and not hit.passage.is_whole:
+        facts.append(say("excerpt"))
+    if hit.copy_count:
+        facts.append(say("copies", count=hit.copy_count))
+    if hit.section.is_unsaved:
+        facts.append(say("unsaved"))
+    if marks_partial and hit.is_partial:
+        facts.append("~")
+    lines = [" · ".join(facts), indented(_whereabouts(say, hit))]
+    if hit.passage and hit.passage.lines:
+        return lines + [_quoted_line(line) for line in hit.passage.lines]
+    return [*lines, indented(one_line(_marked(hit), 400))]
+
+
+def _marked(hit: Hit) -> str:
+    """In a code block, marks would read as code."""
+    return hit.snippet.text if hit.node.type == "code_block" else hit.snippet.marked()
+
+
+def _whereabouts(say: Phrases, hit: Hit) -> str:
+    """The document's title, the last headings of the trail, the section's lines, its status and date."""
+    title, headings = hit.section.file_title, hit.section.section.trail
+    if headings and headings[0] == title:
+        headings = headings[1:]
+    trail = [one_line(heading, _TRAIL_LENGTH) for heading in headings]
+    kept = trail
+    while len(kept) > 1 and len(" › ".join(kept)) > _TRAIL_LENGTH:
+        kept = kept[1:]
+    if len(kept) < len(trail):
+        kept = ["…", *kept]
+    first, last = hit.lines
+    path = " › ".join([one_line(title, _TRAIL_LENGTH), *kept])
+    facts = [f"{path} ({say('lines', first=first + 1, last=last + 1)})"]
+    if hit.status:
+        facts.append(say("status", status=quoted(hit.status, 30)))
+    if hit.date:
+        facts.append(one_line(hit.date, 25))
+    return " · ".join(facts)
+
+
+def _quoted_line(quote: QuotedLine) -> str:
+    return f"   {quote.line + 1}| {printable(quote.text.expandtabs(4))}"
+
+
+def _add_lines(say: Phrases, reply: Reply, files: Sequence[FileLines]) -> int:
+    def entries() -> Iterator[list[str]]:
+        for number, file in enumerate(files, 1):
+            first, *rest = file.lines
+            head = f"{number}. {file.path}:{first.line + 1}-{file.lines[-1].line + 1}"
+            if file.is_unsaved:
+                head += f" · {say('unsaved')}"
+            yield [head, _quoted_line(first)]
+            yield from ([_quoted_line(line)] for line in rest)
+
+    return reply.fill(entries())
+
+
+def search_json(results: Results) -> Json:
+    return {
+        "query": results.query,
+        "total": results.total,
+        "offset": results.offset,
+        "unmatched": results.unmatched,
+        "hits": [*map(_hit_json, results.hits), *map(_file_lines_json, results.files)],
+    }
+
+
+def _hit_json(hit: Hit) -> Json:
+    described = {
+        "path": hit.section.path,
+        **line_range_json(hit.node.line, hit.node.last_line),
+        "type": hit.node.type,
+        "nodeId": hit.node_id,
+        "title": hit.section.file_title,
+        "trail": hit.section.section.trail,
+        "section": line_range_json(*hit.lines),
+        "snippet": _marked(hit),
+        "moreMatches": hit.more_matches,
+        "partial": hit.is_partial,
+        "unsaved": hit.section.is_unsaved,
+        "copies": hit.copy_count,
+        "status": hit.status or None,
+        "date": hit.date or None,
+    }
+    if hit.passage:
+        described |= {"lines": _lines_json(hit.passage.lines), "excerpt": not hit.passage.is_whole}
+    return described
+
+
+def _file_lines_json(file: FileLines) -> Json:
+    return {
+        "path": file.path,
+        **line_range_json(file.lines[0].line, file.lines[-1].line),
+        "unsaved": file.is_unsaved,
+        "lines": _lines_json(file.lines),
+    }
+
+
+def _lines_json(lines: Sequence[QuotedLine]) -> list[Json]:
+    return [{"line": quote.line + 1, "text": quote.text} for quote in lines]

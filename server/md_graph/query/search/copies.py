@@ -1,0 +1,164 @@
+"""Folding the translations, versions and copies of a section into one hit."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from md_graph.index.fulltext import FullText
+from md_graph.index.outlines import OutlineEntry, outlines
+from md_graph.index.reader import Reader
+from md_graph.paths import file_name
+from md_graph.query.search.editions import DEFAULT_LANGUAGES, Families, edition_of, newest_first
+from md_graph.query.search.retrieval import Retrieval
+from md_graph.query.search.texts import SectionText, SectionTexts
+from md_graph.query.search.words import Term
+
+_BATCH = 32
+_SHORTEST_COPY = 80  # Characters. Shorter texts in files of different names are equal by chance.
+# Another language or an older version is shown only if it holds this much more of the query.
+_MARGIN = 1.2
+_ARCHIVES = frozenset({"archive", "archives", "archived", "backup", "deprecated", "legacy", "old"})
+
+
+@dataclass(eq=False)
+class Group:
+    """The same section in several files, or a section that has no copy."""
+
+    paths: dict[int, str]  # By section id, starting with the first that was found.
+    shown: int  # The section that stands for all.
+    other_count: int = 0  # How many of the rest match too.
+    is_chosen: bool = False
+
+
+class Copies:
+    def __init__(self, reader: Reader, texts: SectionTexts, *, is_folding: bool) -> None:
+        self._reader = reader
+        self._texts = texts
+        self._is_folding = is_folding
+        self._families = Families(reader)
+        self._outlines: dict[str, list[OutlineEntry]] = {}
+        self._by_section: dict[int, Group] = {}
+        self._by_content: dict[tuple[str, str], Group] = {}
+        self._language: str | None = None
+
+    def groups(self, ids: Iterator[int]) -> Iterator[Group]:
+        """The sections' groups, each once."""
+        seen = set()
+        while batch := list(islice(ids, _BATCH)):
+            self._texts.load(batch)
+            if self._is_folding:
+                self._families.load([self._texts[section_id].stored.path for section_id in batch])
+            for section_id in batch:
+                group = self._by_section.get(section_id) or self._place(self._texts[section_id])
+                if group not in seen:
+                    seen.add(group)
+                    yield group
+
+    def _place(self, text: SectionText) -> Group:
+        stored = text.stored
+        group = Group({}, stored.id)
+        members = {stored.id: stored.path}
+        if self._is_folding:
+            members |= self._counterparts(stored.id, stored.path)
+            if text.prose:
+                equal = self._by_content.setdefault(_content_key(text), group)
+                if stored.path not in equal.paths.values():
+                    group = equal
+        for section_id, path in members.items():
+            if self._by_section.setdefault(section_id, group) is group:
+                group.paths[section_id] = path
+        return group
+
+    def _counterparts(self, section_id: int, path: str) -> dict[int, str]:
+        """The same section in the document's other editions."""
+        family = self._families.of(path)
+        if not family:
+            return {}
+        if path not in self._outlines:
+            self._outlines |= outlines(self._reader, family)
+        outline = self._outlines[path]
+        place = next(place for place, entry in enumerate(outline) if entry.section_id == section_id)
+        found = {}
+        for other in family:
+            is_translation = edition_of(other).language != edition_of(path).language
+            if entry := _counterpart(outline, place, self._outlines[other], is_translation):
+                found[entry.section_id] = other
+        return found
+
+    def choose(self, groups: Sequence[Group], retrievals: Sequence[Retrieval], fulltext: FullText) -> None:
+        """Sets the section that each group shows. The first call also settles the query's language."""
+        folded = [group for group in groups if len(group.paths) > 1 and not group.is_chosen]
+        paths = {section_id: path for group in folded for section_id, path in group.paths.items()}
+        if not paths:
+            return
+        matching = set().union(*(retrieval.matching(paths) for retrieval in retrievals))
+        terms = {term.match: term for each in retrievals for term in each.wording.known_terms}
+        holders = {match: fulltext.sections_among(match, matching) for match in terms}
+        if self._language is None:
+            self._language = _language_of(retrievals[0].wording.known_terms, holders, paths)
+        coverage: dict[int, float] = defaultdict(float)
+        for match, term in terms.items():
+            for section_id in holders[match]:
+                coverage[section_id] += term.weight
+        for group in folded:
+            members = [section_id for section_id in group.paths if section_id in matching]
+            group.shown = self._best_member(members, paths, coverage)
+            group.other_count = len(members) - 1
+            group.is_chosen = True
+
+    def _best_member(self, members: list[int], paths: dict[int, str], coverage: dict[int, float]) -> int:
+        for language in (self._language, *DEFAULT_LANGUAGES):
+            if in_language := [each for each in members if edition_of(paths[each]).language == language]:
+                members = in_language
+                break
+
+        def age(member: int) -> tuple[bool, tuple[bool, tuple[int, ...]]]:
+            return not _ARCHIVES.isdisjoint(paths[member].lower().split("/")), newest_first(paths[member])
+
+        most = max(coverage[member] for member in members)
+        close = [member for member in members if coverage[member] * _MARGIN >= most]
+        return min(close, key=lambda member: (age(member), -coverage[member]))
+
+    def is_side_edition(self, path: str) -> bool:
+        """In a language that was not asked in, or of a version that has a successor."""
+        family, edition = self._families.of(path), edition_of(path)
+        if not family:
+            return False
+        if edition.language not in (self._language, *DEFAULT_LANGUAGES):
+            return True
+        return newest_first(path) > min(map(newest_first, family))
+
+
+def _content_key(text: SectionText) -> tuple[str, str]:
+    content = "\n".join(node.text for node in text.nodes if node.type != "document")
+    return content, file_name(text.stored.path) if len(content) < _SHORTEST_COPY else ""
+
+
+def _counterpart(
+    outline: list[OutlineEntry], place: int, other: list[OutlineEntry], is_translation: bool
+) -> OutlineEntry | None:
+    """By its anchor. A translated heading has another anchor, but the same place in an equal outline."""
+    anchor = outline[place].anchor
+    for entry in other:
+        if anchor and entry.anchor == anchor:
+            return entry
+    if place == 0:
+        return other[0]
+    if is_translation and [entry.level for entry in outline] == [entry.level for entry in other]:
+        return other[place]
+    return None
+
+
+def _language_of(terms: Sequence[Term], holders: dict[str, set[int]], paths: dict[int, str]) -> str:
+    """The language whose sections hold most of the query's words. Identifiers are the same in all."""
+    weights: dict[str, float] = defaultdict(float)
+    occurrences: Counter[str] = Counter()
+    for term in terms:
+        counts = Counter(edition_of(paths[section_id]).language for section_id in holders[term.match])
+        occurrences += counts
+        for language in counts:
+            weights[language] += term.weight * (_MARGIN if language in DEFAULT_LANGUAGES else 1)
+    return max(sorted(weights), key=lambda language: (weights[language], occurrences[language]), default="")

@@ -1,0 +1,109 @@
+"""From the wordings' matches to one page of ranked sections."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from md_graph.index.fulltext import FullText
+from md_graph.index.reader import Reader
+from md_graph.query.search.copies import Copies, Group
+from md_graph.query.search.fusion import fuse
+from md_graph.query.search.ranking import Ranked, order, rank
+from md_graph.query.search.retrieval import Retrieval, count_sections
+from md_graph.query.search.texts import SectionTexts
+
+# How many sections of each wording have their text read to order them. The rest keep FTS5's order.
+_POOL = 30
+_POOL_WITH_REWORDINGS = 12
+_SIDE_EDITION_FACTOR = 0.6
+
+
+class Placed(NamedTuple):
+    ranked: Ranked
+    copy_count: int = 0
+
+
+class Page(NamedTuple):
+    places: list[Placed]
+    total: int
+    is_total_exact: bool = True  # Otherwise the sections after this page may hold more copies.
+
+
+def section_page(reader: Reader, fulltext: FullText, retrievals: Sequence[Retrieval], page: slice) -> Page:
+    """One hit for each section and its copies."""
+    texts = SectionTexts(reader)
+    copies = Copies(reader, texts, is_folding=not retrievals[0].wording.query.strict)
+    streams = [copies.groups(retrieval.sections()) for retrieval in retrievals]
+    pool_size = _POOL if len(retrievals) == 1 else _POOL_WITH_REWORDINGS
+    pools = [list(islice(stream, pool_size)) for stream in streams]
+    pooled = list(dict.fromkeys(chain.from_iterable(pools)))
+    copies.choose(pooled, retrievals, fulltext)
+
+    def rank_group(group: Group, retrieval: Retrieval) -> Ranked:
+        ranked = rank(texts[group.shown], retrieval.wording, retrieval.allowed_blocks(group.shown) or None)
+        if copies.is_side_edition(ranked.text.stored.path):
+            return ranked._replace(score=ranked.score * _SIDE_EDITION_FACTOR)
+        return ranked
+
+    backlinks = _backlinks(reader, {group.paths[group.shown] for group in pooled})
+    rankings = [
+        order([rank_group(group, retrieval) for group in pool], backlinks)
+        for pool, retrieval in zip(pools, retrievals, strict=True)
+    ]
+    fused = rankings[0] if len(rankings) == 1 else fuse(rankings)
+    copy_counts = {group.shown: group.other_count for group in pooled}
+    places = [Placed(ranked, copy_counts[ranked.text.stored.id]) for ranked in fused[page]]
+
+    # One more than the page needs shows whether anything follows it.
+    wanted = max(0, page.stop - len(pooled)) + 1
+    rest = dict(islice(_later_groups(streams, retrievals, set(pooled)), wanted))
+    on_page = list(rest)[max(0, page.start - len(pooled)) : wanted - 1]
+    copies.choose(list(rest), retrievals, fulltext)
+    places += [Placed(rank_group(group, rest[group]), group.other_count) for group in on_page]
+    if len(rest) < wanted:
+        return Page(places, len(pooled) + len(rest))
+    folded_away = sum(group.other_count for group in (*pooled, *rest))
+    return Page(places, count_sections(retrievals, fulltext) - folded_away, is_total_exact=not folded_away)
+
+
+def _later_groups(
+    streams: Sequence[Iterator[Group]], retrievals: Sequence[Retrieval], seen: set[Group]
+) -> Iterator[tuple[Group, Retrieval]]:
+    for stream, retrieval in zip(streams, retrievals, strict=True):
+        for group in stream:
+            if group not in seen:
+                seen.add(group)
+                yield group, retrieval
+
+
+def block_page(reader: Reader, retrieval: Retrieval, page: slice) -> Page:
+    """A strict query lists every block, each section's best one before any section's second."""
+    texts, blocks = SectionTexts(reader), retrieval.blocks or {}
+    ranked: dict[int, Ranked] = {}
+
+    def rank_sections(ids: Sequence[int]) -> None:
+        texts.load(ids)
+        for section_id in ids:
+            if section_id not in ranked:
+                ranked[section_id] = rank(texts[section_id], retrieval.wording, set(blocks[section_id]))
+
+    ids = list(blocks)
+    rank_sections(ids[:_POOL])
+    backlinks = _backlinks(reader, {each.text.stored.path for each in ranked.values()})
+    ids[:_POOL] = [each.text.stored.id for each in order(list(ranked.values()), backlinks)]
+    slots = [(section_id, 0) for section_id in ids]
+    slots += [(section_id, nth) for section_id in ids for nth in range(1, len(blocks[section_id]))]
+    rank_sections([section_id for section_id, _ in slots[page]])
+    places = []
+    for section_id, nth in slots[page]:
+        whole = ranked[section_id]
+        # A section's first hit keeps all its blocks, which gives it the count of the others.
+        shown = whole.blocks if nth == 0 else [whole.blocks[nth]]
+        places.append(Placed(whole._replace(blocks=shown, missed=[])))
+    return Page(places, len(slots))
+
+
+def _backlinks(reader: Reader, paths: set[str]) -> dict[str, int]:
+    return {path: reader.links_to_name(path) for path in paths}

@@ -1,0 +1,54 @@
+"""What a search gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from md_graph.index.reader import Node, StoredSection
+from md_graph.query.search.passages import Passage
+from md_graph.query.search.quotes import QuotedLine
+from md_graph.query.search.snippets import Snippet
+
+
+@dataclass
+class Hit:
+    node: Node
+    node_id: int
+    section: StoredSection
+    lines: tuple[int, int]  # The section to read. One that is only a heading goes with its subsections.
+    snippet: Snippet
+    more_matches: int
+    missed: list[str]  # Words of the query that it lacks.
+    copy_count: int  # Translations, versions and copies that match too.
+    passage: Passage | None = None
+    status: str = ""  # From the front matter, as is the date.
+    date: str = ""
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.missed)
+
+
+class FileLines(NamedTuple):
+    path: str
+    is_unsaved: bool
+    lines: list[QuotedLine]
+
+
+@dataclass
+class Results:
+    query: str
+    also: list[str]
+    detail: str
+    is_strict: bool
+    offset: int
+    has_words: bool
+    has_own_page_size: bool  # The caller gave `maxResults`.
+    is_filtered: bool
+    total: int = 0  # Of hits or, for the detail `lines`, of lines.
+    is_total_exact: bool = True
+    hits: list[Hit] = field(default_factory=list)
+    files: list[FileLines] = field(default_factory=list)  # For the detail `lines`, instead of hits.
+    unmatched: dict[str, list[str]] = field(default_factory=dict)  # Words found nowhere, with spellings.
+    skipped_folders: list[str] = field(default_factory=list)  # With documents; named when nothing is found.

@@ -1,0 +1,112 @@
+"""Which sections match a wording, in FTS5's order."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from md_graph.index.fulltext import FullText
+from md_graph.index.terms import stem
+from md_graph.query.search.words import Term, Wording
+
+_FIRST_TIER = 1500  # BM25 costs time for each row, so it starts with the rows of the rarer terms.
+_FIRST_READ = 256
+
+
+class _Clause(NamedTuple):
+    """One way for a section to match."""
+
+    match: str
+    frequency: int
+
+
+class Retrieval:
+    """A plain wording matches sections. A strict one, or one with a `type`, matches blocks."""
+
+    def __init__(self, wording: Wording, fulltext: FullText, node_type: str | None) -> None:
+        self.wording = wording
+        self._fulltext = fulltext
+        self._clauses = sorted(_clauses(wording), key=lambda clause: clause.frequency)
+        self.blocks: dict[int, list[int]] | None = None  # Node ids by section, best first.
+        if wording.query.strict or node_type or not self._clauses:
+            forms = (form for term in wording.known_terms for form in _forms(term, fulltext))
+            match = wording.query.strict or " OR ".join(forms)
+            self.blocks = {}
+            for block in fulltext.blocks(match, node_type) if match else ():
+                self.blocks.setdefault(block.section_id, []).append(block.node_id)
+
+    @property
+    def match(self) -> str:
+        """A section's context helps its rank, but is not enough to make it a hit."""
+        return f"{{heading body}}: ({_any_of(self._clauses)})"
+
+    def sections(self) -> Iterator[int]:
+        """Best first, and read only as far as they are asked for."""
+        if self.blocks is not None:
+            yield from self.blocks
+            return
+        rare, rows = [self._clauses[0]], self._clauses[0].frequency
+        for clause in self._clauses[1:]:
+            rows += clause.frequency
+            if rows <= _FIRST_TIER or self._fulltext.is_restricted:
+                rare.append(clause)
+        yield from self._best(f"({_any_of(rare)}) AND {self.match}")
+        if len(rare) < len(self._clauses):
+            yield from self._best(f"{self.match} NOT ({_any_of(rare)})")
+
+    def _best(self, match: str) -> Iterator[int]:
+        given, limit = 0, _FIRST_READ
+        while True:
+            ids = self._fulltext.best_sections(match, limit)
+            yield from ids[given:]
+            if len(ids) < limit:
+                return
+            given, limit = limit, limit * 8
+
+    def matching(self, ids: Collection[int]) -> set[int]:
+        if self.blocks is not None:
+            return self.blocks.keys() & ids
+        return self._fulltext.sections_among(self.match, ids)
+
+    def allowed_blocks(self, section_id: int) -> Collection[int] | None:
+        return None if self.blocks is None else self.blocks.get(section_id, ())
+
+
+def count_sections(retrievals: Sequence[Retrieval], fulltext: FullText) -> int:
+    """How many sections match at least one wording."""
+    by_blocks = {section_id for retrieval in retrievals for section_id in retrieval.blocks or ()}
+    match = " OR ".join(f"({retrieval.match})" for retrieval in retrievals if retrieval.blocks is None)
+    if not match:
+        return len(by_blocks)
+    counted_twice = fulltext.sections_among(match, by_blocks) if by_blocks else ()
+    return fulltext.count_sections(match) + len(by_blocks) - len(counted_twice)
+
+
+def _any_of(clauses: Sequence[_Clause]) -> str:
+    return " OR ".join(clause.match for clause in clauses)
+
+
+def _clauses(wording: Wording) -> list[_Clause]:
+    """Where the project has an identifier such as `exclude-newer`, one half of it is no match."""
+    known = {term.match for term in wording.known_terms}
+    clauses = []
+    parts: dict[str, list[Term]] = defaultdict(list)
+    for term in wording.known_terms:
+        if term.part_of in known and term.part_of != term.match:
+            parts[term.part_of].append(term)
+        else:
+            clauses.append(_Clause(term.match, term.frequency))
+    for together in parts.values():
+        if len(together) > 1:
+            match = " AND ".join(term.match for term in together)
+            clauses.append(_Clause(f"({match})", min(term.frequency for term in together)))
+    return clauses
+
+
+def _forms(term: Term, fulltext: FullText) -> list[str]:
+    """Blocks are indexed without stemming, so that phrases and prefixes are exact."""
+    if term.kind != "word" or len(term.stem) < 3:
+        return [term.match]
+    similar = fulltext.words_from(term.stem[:-1])
+    return [term.match, *(f'"{word}"' for word in similar if stem(word) == term.stem)]
