@@ -60,10 +60,10 @@ def record(name, root, generator, version, outcomes):
 
 def _first_found_at(text, link):
     """The destination, with as much of what follows as makes this place its first occurrence."""
-    end = link.end
-    while text.find(text[link.at : end]) != link.at:
-        end += 1
-    return text[link.at : end]
+    for end in range(link.end, len(text) + 1):
+        if text.find(text[link.at : end]) == link.at:
+            return text[link.at : end]
+    raise SystemExit(f"{link.path}: add some text after the last link, which repeats an earlier one.")
 
 
 def _write_site(recording, folder):
