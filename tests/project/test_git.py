@@ -1,7 +1,7 @@
 import pytest
 
 from md_graph.project.git import run_git, tracked_files
-from support.repositories import commit_all, git
+from tests.support.repositories import commit_all, git
 
 
 def test_without_a_repository_or_git_there_is_no_answer(tmp_path, monkeypatch):

@@ -15,6 +15,20 @@ from pathlib import Path
 
 COMMAND = shutil.which("md-graph", path=sysconfig.get_path("scripts"))
 TIMEOUT = 120
+CAPABILITIES = {
+    "window": {"workDoneProgress": True},
+    "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}},
+    "textDocument": {
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "hover": {"contentFormat": ["markdown"]},
+        "rename": {"prepareSupport": True},
+        "publishDiagnostics": {"versionSupport": True},
+        "codeAction": {
+            "isPreferredSupport": True,
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor", "source"]}},
+        },
+    },
+}
 
 
 def environment(**extra):
@@ -59,7 +73,8 @@ class Peer:
                 continue
             self.notifications.append(message)
             if "id" in message:
-                self.send({"id": message["id"], "result": None})
+                result = {"applied": True} if message["method"] == "workspace/applyEdit" else None
+                self.send({"id": message["id"], "result": result})
 
     def _inbox(self, request_id):
         return self._replies.setdefault(request_id, queue.Queue())
@@ -142,17 +157,23 @@ class Agent(Peer):
 
 
 class Editor(Peer):
-    def __init__(self, *folders, encoding="utf-16", command=None, process_id=None, **options):
+    def __init__(
+        self,
+        *folders,
+        encoding="utf-16",
+        command=None,
+        process_id=None,
+        capabilities=None,
+        initialization_options=None,
+        **options,
+    ):
         super().__init__(command or [COMMAND, "serve", "--lsp"], **options)
         self.root = Path(folders[0]) if folders else None
         self._versions = itertools.count(1)
-        capabilities = {
-            "general": {"positionEncodings": [encoding]},
-            "window": {"workDoneProgress": True},
-            "workspace": {
-                "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}
-            },
-        }
+        if capabilities is None:
+            capabilities = CAPABILITIES | {"general": {"positionEncodings": [encoding]}}
+        if initialization_options is None:
+            initialization_options = {"statusNotifications": True}
         self.hello = self.request(
             "initialize",
             {
@@ -162,7 +183,7 @@ class Editor(Peer):
                     {"uri": Path(each).as_uri(), "name": Path(each).name} for each in folders
                 ],
                 "capabilities": capabilities,
-                "initializationOptions": {"statusNotifications": True},
+                "initializationOptions": initialization_options,
             },
         )
         self.notify("initialized")

@@ -4,24 +4,34 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import os
+import itertools
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from md_graph.text import LINE_BREAK, decode, nfc
+from md_graph.paths import ancestors, file_name, parent
+from md_graph.project.git import repository_root as repository_root
+from md_graph.project.git_checkout import is_worktree
+from md_graph.project.git_ignore import GitIgnore
+from md_graph.project.outside import WatchedFiles
+from md_graph.project.root import STORE
+from md_graph.text import nfc
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SKIPPED_FOLDERS = frozenset({"node_modules", "vendor", "venv", "dist", "build", "target"})
+_NEVER_INDEXED = frozenset({".git", STORE})
+_WILDCARD = re.compile(r"[*?\[\\]")
 
-# Each spec with the absolute folder that its patterns start from, innermost first.
-Chain = tuple[tuple[str, "GitIgnoreSpec"], ...]
+SkipReason = Literal["hidden", "skipped by name", "git-ignored", "excluded", "a git worktree", "internal"]
+# The reasons that `extra_folders` overrules.
+DEFAULT_REASONS: tuple[SkipReason, ...] = ("hidden", "skipped by name", "git-ignored")
 
 
 @functools.lru_cache(maxsize=256)
 def compile_patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
-    """Like git, pass over a line that is no pattern."""
+    """For patterns in config.toml and in arguments. A line that is no pattern is passed over."""
     from pathspec import GitIgnoreSpec
 
     patterns = []
@@ -32,80 +42,90 @@ def compile_patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
     return GitIgnoreSpec(patterns) if patterns else None
 
 
-def repository_root(folder: Path) -> Path | None:
-    return next((parent for parent in (folder, *folder.parents) if os.path.exists(parent / ".git")), None)
-
-
 def outer_ignore_files(root: Path) -> list[tuple[Path, Path]]:
-    """The files outside the watched tree that git would consult, each with its base, outermost first."""
     top = repository_root(root)
-    if top is None:
-        return []
-    user_config = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
-    between = [parent for parent in reversed(root.parents) if parent.is_relative_to(top)]
-    return [
-        (top, user_config / "git" / "ignore"),
-        (top, top / ".git" / "info" / "exclude"),
-        *((parent, parent / ".gitignore") for parent in between),
-    ]
+    return [(top, top / ".git" / "info" / "exclude")] if top else []
 
 
 class IgnoreRules:
     """Reads each ignore file once, so make a new one when they may have changed."""
 
-    def __init__(self, root: Path, include: tuple[str, ...], exclude: tuple[str, ...]) -> None:
-        self._root = _prefix(root)
+    def __init__(
+        self,
+        root: Path,
+        include: tuple[str, ...],
+        exclude: tuple[str, ...],
+        extra_folders: tuple[str, ...] = (),
+    ) -> None:
+        self._root = root
+        self.watched = WatchedFiles()
+        self.git = GitIgnore(root, self.watched)
         self._include = compile_patterns(include) if include else None
         self._exclude = compile_patterns(exclude) if exclude else None
-        self._chains: dict[str, Chain] = {}
-        self._outer: Chain = ()
-        for base, file in outer_ignore_files(root):
-            self._outer = _extend(self._outer, _prefix(base), str(file))
-        if _ignored(self._outer, self._root):
-            self._outer = ()  # The user chose an ignored folder as the project.
+        named = [*extra_folders, *filter(None, map(_skipped_folder_named_by, include))]
+        self._extra = {nfc(folder) for folder in named}
+        self._above_extra = {above for folder in self._extra for above in ancestors(folder) if above}
 
     def skips_folder(self, path: str) -> bool:
-        """Judges the folder alone: its parents are taken as admitted."""
-        name = path.rpartition("/")[2]
-        return name.startswith(".") or name in SKIPPED_FOLDERS or self._matches(path, "/")
+        return self.folder_reason(path) is not None
+
+    def folder_reason(self, path: str) -> SkipReason | None:
+        """Why a folder is left out. Its parents are taken as admitted."""
+        if file_name(path) in _NEVER_INDEXED:
+            return "internal"
+        if self._exclude and self._exclude.match_file(f"{nfc(path)}/"):
+            return "excluded"
+        if is_worktree(f"{self._root}/{path}"):
+            return "a git worktree"
+        if nfc(path) in self._extra or nfc(path) in self._above_extra:
+            return None
+        return self._passage_reason(parent(path)) or self._default_reason(path)
 
     def skips_file(self, path: str, is_document: bool) -> bool:
         if is_document and self._include and not self._include.match_file(nfc(path)):
             return True
-        return self._matches(path, "")
+        if self._exclude and self._exclude.match_file(nfc(path)):
+            return True
+        if self._extra and self._passage_reason(parent(path)):
+            return True
+        return self._is_git_ignored(path, is_folder=False)
 
     def skips_parent(self, path: str) -> bool:
-        parts = path.split("/")
-        return any(self.skips_folder("/".join(parts[:depth])) for depth in range(1, len(parts)))
+        outermost_first = reversed(list(ancestors(path)))
+        return any(self.skips_folder(folder) for folder in outermost_first if folder)
 
-    def _matches(self, path: str, suffix: str) -> bool:
-        if self._exclude and self._exclude.match_file(nfc(path) + suffix):
-            return True
-        chain = self._chain(path.rpartition("/")[0])
-        return bool(chain) and _ignored(chain, self._root + path + suffix)
+    def _default_reason(self, folder: str) -> SkipReason | None:
+        return _reason_in_name(file_name(folder)) or (
+            "git-ignored" if self._is_git_ignored(folder, is_folder=True) else None
+        )
 
-    def _chain(self, folder: str) -> Chain:
-        if folder not in self._chains:
-            inherited = self._chain(folder.rpartition("/")[0]) if folder else self._outer
-            base = f"{self._root}{folder}/" if folder else self._root
-            self._chains[folder] = _extend(inherited, base, base + ".gitignore")
-        return self._chains[folder]
+    def _passage_reason(self, folder: str) -> SkipReason | None:
+        """A skipped folder is entered on the way to an extra one, but nothing else in it is admitted."""
+        while nfc(folder) in self._above_extra and nfc(folder) not in self._extra:
+            if reason := _reason_in_name(file_name(folder)):
+                return reason
+            folder = parent(folder)
+        return None
 
-
-def _prefix(folder: Path) -> str:
-    return folder.as_posix().rstrip("/") + "/"
-
-
-def _extend(chain: Chain, base: str, file: str) -> Chain:
-    if not os.path.isfile(file) or os.path.islink(file) or not os.access(file, os.R_OK):
-        return chain
-    spec = compile_patterns(tuple(LINE_BREAK.split(decode(Path(file).read_bytes()))))
-    return ((base, spec), *chain) if spec else chain
+    def _is_git_ignored(self, path: str, is_folder: bool) -> bool:
+        if not self.git.ignores(path, is_folder):
+            return False
+        # In an extra folder, git's rules still count unless they reject its documents altogether.
+        extra = (folder for folder in ancestors(path) if nfc(folder) in self._extra)
+        return not any(map(self.git.ignores_new_documents, extra))
 
 
-def _ignored(chain: Chain, absolute: str) -> bool:
-    for base, spec in chain:
-        verdict = spec.check_file(nfc(absolute[len(base) :])).include
-        if verdict is not None:
-            return verdict
-    return False
+def _reason_in_name(name: str) -> SkipReason | None:
+    if name.startswith("."):
+        return "hidden"
+    return "skipped by name" if name in SKIPPED_FOLDERS else None
+
+
+def _skipped_folder_named_by(pattern: str) -> str:
+    """Whoever includes `.kiro/**` wants that folder, although it is hidden."""
+    if pattern.startswith("!"):
+        return ""
+    names = list(itertools.takewhile(lambda name: not _WILDCARD.search(name), pattern.strip("/").split("/")))
+    while names and not _reason_in_name(names[-1]):
+        names.pop()
+    return "/".join(names)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 from pathlib import Path
 
 from md_graph.errors import MdGraphError, NoProjectError, StorageError
+from md_graph.project.git import repository_root
+from md_graph.project.git_checkout import is_worktree
 
 STORE = ".md-graph"
 DATABASE = "index.db"
@@ -22,15 +25,39 @@ def existing_folder(path: str) -> Path:
 
 
 def nearest_project(folder: Path) -> Path | None:
-    return next((parent for parent in (folder, *folder.parents) if os.path.isdir(parent / STORE)), None)
+    """The folder at or above this one that has a `.md-graph`. The search ends at a worktree's top."""
+    for candidate in (folder, *folder.parents):
+        if has_store(candidate):
+            return candidate
+        if is_worktree(candidate):
+            break
+    return None
+
+
+def enclosing_project(folder: Path) -> Path:
+    """Whose rules apply in `folder`, with or without `init`."""
+    return nearest_project(folder) or repository_root(folder) or folder
 
 
 def project_or_folder(explicit: str | None) -> Path:
     """The project that a command means or, where there is none, the folder that it looked in."""
     if explicit is not None:
         return existing_folder(explicit)
-    start = existing_folder(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    start = _starting_folder()
     return nearest_project(start) or start
+
+
+def _starting_folder() -> Path:
+    """An agent that enters a worktree keeps the CLAUDE_PROJECT_DIR of the checkout around it."""
+    announced = os.environ.get("CLAUDE_PROJECT_DIR")
+    if not announced:
+        return existing_folder(".")
+    project = existing_folder(announced)
+    with contextlib.suppress(FileNotFoundError):  # The working directory may have been deleted.
+        here = Path.cwd()
+        if any(project in folder.parents and is_worktree(folder) for folder in (here, *here.parents)):
+            return here
+    return project
 
 
 def find_project(explicit: str | None) -> Path:
