@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from benchmarks.common import parser, print_header, print_row, run_peer, unpack
 from md_graph.links.destination import split
-from md_graph.links.paths import join
+from md_graph.paths import join
 from md_graph.query.check import check
 from tests.support.projects import ask
 
@@ -25,7 +25,7 @@ def kind_of(view, reference):
         return "A `//host/` URL" if target.status == "external" else "A route of the published site"
     if target.match and target.match.form == "html":
         return "`.html` for a `.md` page"
-    line = view.lines(target.path)[target.line] if target.anchor else ""
+    line = view.documents.lines(target.path)[target.line] if target.anchor else ""
     return "A heading's `{#id}`" if "{#" in line else "Other"
 
 
@@ -34,15 +34,17 @@ def from_vscode(view, peers):
     for source, line, written in json.loads(run_peer(peers, "node", script, peers / "npm", view.root)):
         fitting = [
             each
-            for each in view.outbound(source)
+            for each in view.graph.outbound(source)
             if each.edge.written_at.line == line and written in each.edge.written
         ]
         if fitting:
             kind = kind_of(view, fitting[0])
-        elif line <= view.document(source).content.front_matter.last_line:
+        elif line <= view.documents.get(source).content.front_matter.last_line:
             kind = "Brackets in front matter"
         elif any(
-            written in link.written for link in view.document(source).content.links if link.span.line == line
+            written in link.written
+            for link in view.documents.get(source).content.links
+            if link.span.line == line
         ):
             kind = "Other"
         else:
@@ -54,11 +56,11 @@ def from_lychee(view, peers):
     options = ("--offline", "--include-fragments", "--root-dir", view.root, "--format", "json")
     report = json.loads(run_peer(peers, "lychee", *options, "**/*.md", cwd=view.root))
     for source, errors in report["error_map"].items():
-        references = {literal_path(view.root, each): each for each in view.outbound(source)}
+        references = {literal_path(view.root, each): each for each in view.graph.outbound(source)}
         for url in (urlsplit(error["url"]) for error in errors):
             reference = references.get((unquote(url.path), unquote(url.fragment)))
             href = re.escape(url.path.removeprefix(view.root.as_posix()))
-            in_component = re.search(rf'<[A-Z]\w+ [^<>]*href="{href}/?"', view.text(source))
+            in_component = re.search(rf'<[A-Z]\w+ [^<>]*href="{href}/?"', view.documents.text(source))
             unknown = "A route in a JSX component" if in_component else "Other"
             yield kind_of(view, reference) if reference else unknown, f"{source} {unquote(url.geturl())}"
 
@@ -88,12 +90,12 @@ def sample(items):
 
 
 def list_own(view, options):
-    problems = check(view)[0]
+    problems = check(view).problems
     print(f"\n`{view.root.name}`: md-graph reports {len(problems)}.")
     for problem in sample(problems) if options.verbose else ():
         line, column = problem.span[:2]
         print(f"{problem.path}:{line + 1} {problem.message}")
-        print("   ", view.lines(problem.path)[line][max(0, column - 60) : column + 100])
+        print("   ", view.documents.lines(problem.path)[line][max(0, column - 60) : column + 100])
 
 
 def main():

@@ -59,7 +59,7 @@ class Bridge:
     def hurry(self) -> None:
         """The client has closed our input: calls that still wait answer soon from what is there."""
         if self._workspace:
-            timer = threading.Timer(_PATIENCE_AT_THE_END, self._workspace.keeper.stop_waiting)
+            timer = threading.Timer(_PATIENCE_AT_THE_END, self._workspace.stop_waiting)
             timer.daemon = True
             timer.start()
 
@@ -91,7 +91,7 @@ class Bridge:
 
         try:
             workspace = self._open()
-            is_building = self._is_behind and workspace.keeper.is_building
+            is_building = self._is_behind and workspace.is_building
             answer = workspace.ask_within(_PATIENCE_IN_A_BUILD if is_building else _PATIENCE, ask)
         except MdGraphError as error:
             return printable(explain(self._phrases(), error)), True

@@ -8,19 +8,22 @@ from typing import Literal, NamedTuple, get_args
 NodeType = Literal["document", "heading", "paragraph", "list_item", "code_block", "blockquote", "table_row"]
 NODE_TYPES: tuple[NodeType, ...] = get_args(NodeType)
 
-Flavor = Literal["github", "mkdocs", "mkdocs-unicode", "mdbook", "obsidian", "docusaurus", "hugo", "jekyll"]
-FLAVORS: tuple[Flavor, ...] = get_args(Flavor)
-
 LinkKind = Literal[
     "inline",
     "reference",
     "definition",
     "autolink",
     "html",
+    "component",  # An attribute of a JSX component, which may read it in its own way.
     "wiki",
     "footnote",
     "footnote_definition",
     "undefined_reference",
+    "file_ref",  # The generator looks up a source file: {% link a.md %}, {{< ref "a" >}}, {doc}`a`.
+    "name_ref",  # The generator looks up a name: {% post_url a %}, {ref}`a`.
+    "base_ref",  # An address below the site's base path: {{ site.baseurl }}/a.
+    "include",  # The target's text becomes part of this page.
+    "nav",  # An entry of the site's navigation.
 ]
 
 ProblemCode = Literal[
@@ -30,6 +33,7 @@ ProblemCode = Literal[
     "undefined-footnote",
     "ambiguous-wiki-link",
     "case-mismatch",
+    "missing-mention",
 ]
 PROBLEM_CODES: tuple[ProblemCode, ...] = get_args(ProblemCode)
 Severity = Literal["error", "warning", "information", "hint", "off"]
@@ -39,10 +43,16 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 # The `#` of a character reference such as `&#35;` does not start a fragment.
 _URL_PARTS = re.compile(r"((?:&#\w+;|\\[^#?]|[^#?\\])*)(?:\\?\?[^#]*?)?(?:\\?#(.*))?\\?", re.DOTALL)
 _WIKI_PARTS = re.compile(r"([^#]*)(?:#(.*))?", re.DOTALL)
+# In `{% link a.md %}#b`, the end of the tag stands between the path and the fragment.
+_TEMPLATE_PARTS = re.compile(r"""([^#{}"']*?)["']?\s*(?:\|[^{}]*|[->%]*)\}\}?#(.*)""")
 
 
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN_SUFFIXES)
+def is_markdown(path: str, suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES) -> bool:
+    return path.lower().endswith(suffixes)
+
+
+def without_suffix(path: str, suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES) -> str:
+    return path.rpartition(".")[0] if is_markdown(path, suffixes) else path
 
 
 class Span(NamedTuple):
@@ -61,7 +71,10 @@ class Span(NamedTuple):
 
 def destination_spans(kind: LinkKind, written: str, span: Span) -> tuple[Span, Span | None]:
     """Where the path and the fragment of a written destination stand."""
-    parts = (_WIKI_PARTS if kind == "wiki" else _URL_PARTS).fullmatch(written)
+    if kind == "wiki":
+        parts = _WIKI_PARTS.fullmatch(written)
+    else:
+        parts = _TEMPLATE_PARTS.fullmatch(written) or _URL_PARTS.fullmatch(written)
     if parts is None:
         return span, None
     return span.part(*parts.span(1)), None if parts[2] is None else span.part(*parts.span(2))
@@ -85,11 +98,14 @@ class Heading(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """A place that a fragment can name. A `pattern` has `*` where a build step fills in text."""
+    """A place that a fragment can name.
+
+    A `pattern` has `*` where a build step fills in text. A `label` can be named from other pages too.
+    """
 
     name: str
     line: int
-    kind: Literal["heading", "id", "block", "pattern"]
+    kind: Literal["heading", "id", "block", "pattern", "label"]
     title: str = ""
 
 
@@ -105,6 +121,12 @@ class Link(NamedTuple):
     text_span: Span | None = None
     destination_span: Span | None = None
     label_span: Span | None = None
+    template_kind: LinkKind | None = None  # Set where a template tag stands for the destination.
+
+    @property
+    def lookup_kind(self) -> LinkKind:
+        """The kind to give the resolver."""
+        return self.template_kind or self.kind
 
 
 class Edge(NamedTuple):
@@ -116,6 +138,61 @@ class Edge(NamedTuple):
     text: str
     span: Span  # Where the link is used.
     written_at: Span  # Where its destination is written: for a reference, in the definition.
+
+
+class Tag(NamedTuple):
+    name: str  # As written, without the `#`.
+    span: Span  # Of the name.
+
+
+class Mention(NamedTuple):
+    """A code span that looks like a path. Whether it names a file is decided when someone asks."""
+
+    path: str  # Without a line number or a fragment.
+    span: Span  # Of the path.
+
+
+# route: the address of a page, with the site's base path. The first one is where its relative links start.
+# fallback: an address where it stands in for a missing translation. redirect: an address that leads to it.
+# label: a name for a place in it. id: a generator's name for the whole page. alias, title: for wiki links.
+NameKind = Literal["route", "fallback", "redirect", "label", "id", "alias", "title"]
+ADDRESS_KINDS: tuple[NameKind, ...] = ("route", "fallback", "redirect")
+
+
+class Name(NamedTuple):
+    """Something other than its path that a document answers to."""
+
+    kind: NameKind
+    text: str
+    line: int | None = None
+
+
+# How the written path led to the file: as it stands; with a suffix added, `.html` replaced or an index page
+# added; as a file name anywhere; or as one of the file's other names.
+Form = Literal["exact", "suffix", "html", "index", "name", "alias", "title", "route", "label", "id"]
+
+
+class Match(NamedTuple):
+    """The file that a path leads to."""
+
+    path: str
+    is_folder: bool = False
+    same_case: bool = True
+    form: Form = "exact"
+    base: str = ""  # The folder that the written path starts from.
+    rivals: tuple[str, ...] = ()  # The first few other files that a name fits as well.
+    line: int | None = None  # Where a label stands.
+
+
+STRICT_SETTING = "[[site]] strict = true"
+
+
+class Doubt(NamedTuple):
+    """Why the files cannot tell whether a link is broken."""
+
+    reason: str  # A word to count by, such as `plugin`.
+    detail: str
+    setting: str = STRICT_SETTING  # What would decide it, in config.toml. Empty if nothing can.
 
 
 class Section(NamedTuple):

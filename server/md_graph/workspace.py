@@ -7,17 +7,20 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from md_graph.errors import ConfigError, DamagedIndexError
+from md_graph.errors import ConfigError, DamagedIndexError, MdGraphError
 from md_graph.index.database import DiskDatabase
 from md_graph.index.reader import FileRecord, Reader, Totals
 from md_graph.project.config import Config, load_config
-from md_graph.query.view import OpenDocument, View
+from md_graph.query.documents import OpenDocument
+from md_graph.query.view import View
 from md_graph.sync.freshness import Freshness
 from md_graph.sync.keeper import Keeper
 from md_graph.sync.reconcile import Progress
 from md_graph.sync.scope import Scope
 from md_graph.sync.sessions import orphaned_drafts, running_servers
 from md_graph.sync.syncer import Storage, Syncer
+from md_graph.syntax.dialect import Dialect
+from md_graph.syntax.document import Document
 
 Result = TypeVar("Result")
 
@@ -140,8 +143,45 @@ class LiveWorkspace(Workspace):
 
         return self._answer(question, catch_up, opened, opened is not None)
 
-    def close(self) -> None:
-        self.keeper.close()
+    @property
+    def is_building(self) -> bool:
+        return self.keeper.is_building
+
+    @property
+    def error(self) -> MdGraphError | None:
+        """What keeps the index from catching up."""
+        return self.keeper.error
+
+    def status(self) -> Freshness:
+        """At once, without catching up."""
+        return self.keeper.state()
+
+    def rebuild(self) -> None:
+        """Read every file again."""
+        self.catch_up(force=True)
+        if self.error:
+            raise self.error
+
+    def notice_change(self, path: str | None) -> None:
+        """A hint that a file, or with None anything, has changed on disk."""
+        self.keeper.touch(path)
+
+    def set_draft(self, path: str, document: Callable[[Dialect], Document]) -> None:
+        self.keeper.set_draft(path, document)
+
+    def withdraw_draft(self, path: str) -> None:
+        self.keeper.set_draft(path, None)
+
+    def hurry_drafts(self) -> None:
+        """The next question also waits for the drafts that are due later."""
+        self.keeper.hurry_drafts()
+
+    def stop_waiting(self) -> None:
+        """From now on, questions are answered from what is there."""
+        self.keeper.stop_waiting()
+
+    def close(self, timeout: float = 0.5) -> None:
+        self.keeper.close(timeout)
 
 
 def inspect(root: Path) -> Health:

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from md_graph.cli.commands import md_graph
-from md_graph.model import FLAVORS, PROBLEM_CODES
+from md_graph.model import PROBLEM_CODES
+from md_graph.present.tools import TOOLS
 from md_graph.project.config import KEYS, load_config
-from md_graph_mcp.tools import TOOLS
+from md_graph.publishers import FLAVORS
 from tests.support.projects import write
 
 DOCS = Path(__file__).parents[2] / "docs"

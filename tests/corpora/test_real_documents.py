@@ -19,7 +19,7 @@ SPACED_LETTER = f"[^\\W_{PAIRED}]"
 @pytest.mark.parametrize("name", ["book", "docs-cn"])
 def test_paging_a_phrase_finds_every_block_that_a_scan_finds(corpus, name):
     def compare(view):
-        files = [view.reader.file(path) for path in view.reader.paths()]
+        files = [view.reader.file(path) for path in view.documents.paths()]
         texts = {
             node.id: node.text.lower()
             for file in files
@@ -70,7 +70,7 @@ def test_renaming_the_most_linked_heading(docs_cn):
     ]
     old_line = (docs_cn / path).read_text("utf-8").split("\n")[line]
     edits, _ = ask(
-        docs_cn, lambda view: rename(subject_at(view, path, view.document(path), line, 0), "新 new_name")
+        docs_cn, lambda view: rename(subject_at(view, path, view.documents.get(path), line, 0), "新 new_name")
     )
     write_edits(docs_cn, edits)
     assert destinations(docs_cn) == before and sum(map(len, edits.values())) > count > 20

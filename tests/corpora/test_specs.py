@@ -6,7 +6,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from md_graph.syntax.document import parse
-from md_graph.syntax.slugs import Slugger
+from md_graph.syntax.slugs import github_slug, number_until_free
 from tests.support.markdown import assert_spans_are_exact
 
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n(.*?)^`{32}$", re.MULTILINE | re.DOTALL)
@@ -31,5 +31,7 @@ def test_every_link_of_the_commonmark_examples(shared):
 
 def test_github_slugs(shared):
     fixtures = json.loads((shared / "specs" / "github-slugs.json").read_text("utf-8"))
-    slugger = Slugger("github")
-    assert [slugger.next(each["input"]) for each in fixtures] == [each["expected"] for each in fixtures]
+    repeats = {}
+    assert [number_until_free(github_slug(each["input"]), repeats) for each in fixtures] == [
+        each["expected"] for each in fixtures
+    ]

@@ -11,7 +11,7 @@ def at_cursor(root):
         marks = draw(root, picture)
         path, line, column = marks[0]
         return ask(
-            root, lambda view: feature(view, path, view.document(path), line, column, **options)
+            root, lambda view: feature(view, path, view.documents.get(path), line, column, **options)
         ), marks
 
     return call

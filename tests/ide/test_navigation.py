@@ -51,7 +51,10 @@ def test_hover_shows_the_opening_of_the_section(at_cursor):
 
 def test_lenses_count_backlinks(root):
     write(root, {"a.md": "Intro\n\n# A\n## Linked\n## Not\n", "b.md": "[[a]] [[a]] [[a#Linked]]\n"})
-    assert ask(root, lambda view: backlink_counts(view, "a.md", view.document("a.md"))) == [(2, 2), (3, 1)]
+    assert ask(root, lambda view: backlink_counts(view, "a.md", view.documents.get("a.md"))) == [
+        (2, 2),
+        (3, 1),
+    ]
 
 
 def test_a_section_calls_only_what_it_links_to(at_cursor, root):

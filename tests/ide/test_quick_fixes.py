@@ -3,15 +3,17 @@ import pytest
 from md_graph.ide.contents import table_of_contents
 from md_graph.ide.quick_fixes import quick_fixes
 from md_graph.ide.relink import apply_edits
+from md_graph.publishers.github import GitHub
 from md_graph.syntax.document import parse
 from tests.support.projects import ask, write
 
 
 def fixed(root):
     def fixes(view):
-        found = quick_fixes(view, "a.md", view.document("a.md"), 0, 0)
+        found = quick_fixes(view, "a.md", view.documents.get("a.md"), 0, 0)
         return [
-            fix.new_file or apply_edits(view.lines("a.md"), fix.edits).partition("\n")[0] for fix in found
+            fix.new_file or apply_edits(view.documents.lines("a.md"), fix.edits).partition("\n")[0]
+            for fix in found
         ]
 
     return ask(root, fixes)
@@ -52,10 +54,10 @@ def test_history_knows_a_moved_file_and_a_renamed_heading(root):
 def test_a_table_of_contents_is_inserted_and_then_updated():
     def applied(text):
         document = parse(text)
-        return apply_edits(document.lines, [table_of_contents(document, 0)[1]])
+        return apply_edits(document.lines, [table_of_contents(document, GitHub(), 0)[1]])
 
     inserted = applied("# T\n\n## A [b]\n### C\n## C\n")
     entries = "- [A \\[b\\]](#a-b)\n  - [C](#c)\n- [C](#c-1)\n"
     assert inserted == f"# T\n\n<!-- toc -->\n\n{entries}\n<!-- /toc -->\n\n## A [b]\n### C\n## C\n"
-    assert table_of_contents(parse(inserted), 0) is None
+    assert table_of_contents(parse(inserted), GitHub(), 0) is None
     assert applied(inserted + "## D\n") == inserted.replace(entries, entries + "- [D](#d)\n") + "## D\n"

@@ -100,7 +100,7 @@ def random_project(root, chance):
     pages = sorted({f"{top}{chance.choice(FOLDERS)}{chance.choice(NAMES)}.md" for _ in range(7)})
     write(root, {marker: "", f"{top}d/pic.png": ""})
     write(root, {page: "".join(f"## {title}\n\n" for title in chance.choices(TITLES, k=4)) for page in pages})
-    anchors = ask(root, lambda view: {page: view.anchors(page) for page in pages})
+    anchors = ask(root, lambda view: {page: view.documents.anchors(page) for page in pages})
     for page in pages:
         lines = []
         for number in range(10):
@@ -162,7 +162,9 @@ def test_after_any_heading_rename_links_lead_where_they_did(root, seed):
     before, bytes_before = destinations(root), without_destinations(root)
     old_line = (root / page).read_text("utf-8").split("\n")[line]
     try:
-        edits, _ = ask(root, lambda view: rename(subject_at(view, page, view.document(page), line, 3), name))
+        edits, _ = ask(
+            root, lambda view: rename(subject_at(view, page, view.documents.get(page), line, 3), name)
+        )
     except RefusedEditError:
         # Obsidian does not number repeats, and mdBook may give two headings one anchor.
         assert (root / ".obsidian").exists() or (root / "book.toml").exists()

@@ -67,10 +67,8 @@ CASES = [
     ("vault/here.md", "wiki", "Note#Other#Child", ("vault/deep/Note.md", 3, None)),
     ("vault/here.md", "inline", "Note.md#A:%20b?", ("vault/deep/Note.md", 0, None)),
     ("vault/here.md", "wiki", "twin", ("vault/twin", None, "missing-file")),
-    ("hugo/content/post.md", "inline", "/tags/news/", "undecided"),
     ("hugo/content/post.md", "inline", "gone.md", ("hugo/content/gone.md", None, "missing-file")),
     ("web/docs/page.md", "inline", "/img/logo.png", ("web/static/img/logo.png", None, None)),
-    ("web/docs/page.md", "inline", "../custom-slug", "undecided"),
 ]
 
 
@@ -101,10 +99,13 @@ def test_backlinks_are_exactly_the_links_that_resolve(root):
 
     def both_ways(view):
         forward = {
-            each for path in view.reader.paths() for each in view.outbound(path) if each.target.is_file
+            each
+            for path in view.documents.paths()
+            for each in view.graph.outbound(path)
+            if each.target.is_file
         }
         return forward, {
-            each for path in {each.target.path for each in forward} for each in view.inbound(path)
+            each for path in {each.target.path for each in forward} for each in view.graph.inbound(path)
         }
 
     forward, backward = ask(root, both_ways)
@@ -136,5 +137,5 @@ def test_a_link_through_a_symlink_is_a_backlink_of_the_real_file(root):
     write(root, {"AGENTS.md": "# Rules\n", "a.md": "[rules](CLAUDE.md#rules)\n"})
     (root / "CLAUDE.md").symlink_to("AGENTS.md")
     assert ask(
-        root, lambda view: [(each.source, each.target.line) for each in view.inbound("AGENTS.md")]
+        root, lambda view: [(each.source, each.target.line) for each in view.graph.inbound("AGENTS.md")]
     ) == [("a.md", 0)]

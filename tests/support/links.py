@@ -13,8 +13,8 @@ def destinations(root, moves=None):
     def collect(view):
         return {
             (moved_path(path, moves or {}), index): (moved_path(target.path, moves or {}), target.line)
-            for path in view.reader.paths()
-            for index, (_, _, target) in enumerate(view.outbound(path))
+            for path in view.documents.paths()
+            for index, (_, _, target) in enumerate(view.graph.outbound(path))
             if target.is_file and not target.is_broken
         }
 
@@ -26,8 +26,10 @@ def without_destinations(root, moves=None):
 
     def collect(view):
         masked = {}
-        for path in view.reader.paths():
-            spans = {edge.written_at for _, edge, target in view.outbound(path) if target.status == "found"}
+        for path in view.documents.paths():
+            spans = {
+                edge.written_at for _, edge, target in view.graph.outbound(path) if target.status == "found"
+            }
             lines = (root / path).read_bytes().decode().splitlines(keepends=True)
             masked[moved_path(path, moves or {})] = apply_edits(lines, [(span, "") for span in spans])
         return masked

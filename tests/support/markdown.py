@@ -2,6 +2,8 @@
 
 from hypothesis import strategies as st
 
+from md_graph.publishers import FLAVORS
+
 INLINE = [
     *("[a](b.md#c)", "![i](<x y.png> 't')", "[r][ref]", "[ref]", "[ref][]", "[x][none]", "[^n]", "[[w#h|l]]"),
     *("![[e.png]]", "[[t\\|u]]", "<https://e.org/a>", "<a href='h.md' id=k>", "</a>", "[![i](p.png)](q.md)"),
@@ -83,7 +85,14 @@ WHOLE_LINES = [
 inline = st.lists(st.sampled_from(INLINE), max_size=5).map("".join)
 line = st.sampled_from(WHOLE_LINES) | st.builds(str.__add__, st.sampled_from(PREFIXES), inline)
 documents = st.lists(line, max_size=14).map("\n".join)
-flavors = st.sampled_from(["github", "mkdocs", "obsidian"])
+
+
+def dialect_of(flavor, path="page.md"):
+    publisher = FLAVORS[flavor]
+    return publisher(**publisher.variants.get(flavor, {})).dialect(path)
+
+
+flavors = st.builds(dialect_of, st.sampled_from(["github", "mkdocs", "obsidian"]))
 
 
 def source_of(document, span):

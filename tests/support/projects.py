@@ -83,14 +83,17 @@ def dump(root):
         "SELECT path, doc - first_node, col, offset, term FROM temp.{} LEFT JOIN " + f"({node}) ON n.id = doc"
     )
     queries = {
-        "files": "SELECT path, size, flavor, digest, skipped, warning, title, node_count, link_count "
+        "files": "SELECT path, size, site, digest, skipped, warning, title, node_count, link_count "
         "FROM files",
         "nodes": f"""SELECT path, n.id - first_node, type, n.line, n.last_line, content, trail,
             s.tree_last_line FROM doc_node_content LEFT JOIN ({node}) ON node_id = n.id""",
         "symbols": f"SELECT path, n.line, folded FROM symbols LEFT JOIN ({node}) ON node_id = n.id",
         "anchors": "SELECT path, ordinal, name, line, kind FROM anchors LEFT JOIN files ON id = file_id",
         "edges": "SELECT path, key, kind, destination, line, col FROM edges LEFT JOIN files ON id = file_id",
-        "aliases": "SELECT path, aliases.name_key FROM aliases LEFT JOIN files ON id = file_id",
+        "names": "SELECT path, lookup, kind, text, line FROM names LEFT JOIN files ON id = file_id",
+        "properties": "SELECT path, key, value FROM properties LEFT JOIN files ON id = file_id",
+        "tags": "SELECT path, name, line, col FROM tags LEFT JOIN files ON id = file_id",
+        "mentions": "SELECT files.path, key, line, col FROM mentions LEFT JOIN files ON id = file_id",
         "sources": "SELECT path, saved, draft FROM sources LEFT JOIN files ON id = file_id",
         "section total": "SELECT total(value) FROM meta WHERE key = 'sections'",
         "assets": "SELECT * FROM assets",

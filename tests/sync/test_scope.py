@@ -11,7 +11,7 @@ from tests.support.projects import ask, write
 
 
 def indexed(root):
-    return ask(root, lambda view: view.reader.paths())
+    return ask(root, lambda view: view.documents.paths())
 
 
 def test_defaults(root):

@@ -4,7 +4,7 @@ import pytest
 
 from md_graph.model import destination_spans
 from md_graph.syntax.document import parse
-from tests.support.markdown import source_of
+from tests.support.markdown import dialect_of, source_of
 
 
 def test_blocks_take_the_type_of_their_innermost_container():
@@ -48,9 +48,13 @@ def test_sections_have_trails_and_ranges():
 @pytest.mark.parametrize(
     ("text", "title"),
     [
-        ("---\ntitle: Matter\n---\n## Sub\n# Top\n", "Top"),
+        ("---\ntitle: Matter\n---\n# Top\n## Sub\n", "Top"),
+        ("---\ntitle: Matter\n---\n## Sub\n# Later\n", "Matter"),
+        ("![logo](a.png)\n\n# Top\n\nText.\n", "Top"),
+        ("One.\n\nTwo.\n\n# Edit this note\n\nHere.\n", ""),
+        ("- Feature\n\n# Summary\n\nA.\n\n# Motivation\n\nB.\n\n# Drawbacks\n", ""),
         ("---\ntitle: 1.10\n---\n## Sub\n", "1.10"),
-        ("---\ntitle: [unclosed\n---\n## Sub\n", "Sub"),
+        ("---\ntitle: [unclosed\n---\n## Sub\n", ""),
         ("text\n", ""),
     ],
 )
@@ -76,7 +80,7 @@ def test_a_link_across_lines_in_a_quoted_list_has_exact_parts():
         "grid[i][j], [1][2], [a-z][0-9], [^a-z], [^0-9]",
         "%% ![[hidden]] %%\n\n%%\n\n[[hidden]]\n\n%%",
         "<script>'<a href=\"x\">'</script>",
-        '<Card href="/route" src={image} />',
+        "<Card src={image} />",
     ],
 )
 def test_not_links(text):
@@ -108,13 +112,13 @@ def test_commonmark_beats_a_wiki_link():
 )
 def test_each_publisher_has_its_own_anchors(flavor, anchors):
     text = "# Café & `x`\n# Café & *x*\n# 中文\n# Name {#own}\n"
-    assert [anchor.name for anchor in parse(text, flavor).anchors] == anchors
+    assert [anchor.name for anchor in parse(text, dialect_of(flavor)).anchors] == anchors
 
 
 def test_mkdocs_bodies_are_markdown():
     text = '??? tip "See [t](t.md)"\n\n    === "Tab"\n\n        [a](a.md)\n\n            [code](c.md)\n'
-    assert [edge.destination for edge in parse(text, "mkdocs").edges] == ["t.md", "a.md"]
-    assert [edge.destination for edge in parse(text, "github").edges] == ["t.md"]
+    assert [edge.destination for edge in parse(text, dialect_of("mkdocs")).edges] == ["t.md", "a.md"]
+    assert [edge.destination for edge in parse(text).edges] == ["t.md"]
 
 
 def test_what_follows_a_deep_list_is_kept():
@@ -139,7 +143,7 @@ def test_limits_are_named(text, reason):
 
 def test_toml_front_matter_gives_the_title_and_no_links():
     document = parse('+++\ntitle = "Tides"\ntags = ["sea"]\n[[menu.main]]\nname = "x"\n+++\n\nText.\n')
-    assert (document.title, document.content.front_matter.tags) == ("Tides", ("sea",))
+    assert (document.title, document.content.front_matter.keywords) == ("Tides", ["sea"])
     assert [block.text for block in document.content.blocks] == ["Text."]
     assert document.content.links == []
 

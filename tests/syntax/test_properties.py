@@ -3,6 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from md_graph.syntax.dialect import PLAIN
 from md_graph.syntax.document import parse
 from md_graph.syntax.reparse import reparse
 from tests.support import markdown
@@ -14,7 +15,7 @@ def test_spans_slice_back_to_their_source(text, flavor):
 
 
 @given(markdown.documents, markdown.flavors)
-@example("-\t[-->\n[a](b.md#c)", "github")
+@example("-\t[-->\n[a](b.md#c)", PLAIN)
 def test_shortcuts_give_the_plain_parse(text, flavor):
     assert parse(text, flavor) == parse(text, flavor, shortcuts=False)
 

@@ -42,8 +42,9 @@ def check(
     root = project_or_folder(directory)
     accepted = _read_baseline(baseline) if baseline and not write_baseline else Counter()
     with opened(root, storage_for(root)) as workspace:
-        answer = workspace.ask(lambda view: (*check_links(view), view.reader.warnings()), saved=True)
-    found, unlinked, warned = answer.result
+        answer = workspace.ask(lambda view: (check_links(view), view.reader.warnings()), saved=True)
+    checked, warned = answer.result
+    found, unlinked = checked.problems, checked.orphans
     everything = [shapes.problem(problem) for problem in found]
     if write_baseline:
         accepted = Counter(map(_identity, everything))

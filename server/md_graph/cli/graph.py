@@ -22,7 +22,7 @@ def graph(directory: str | None, output: str) -> None:
     """Print the link graph. The HTML is one page that works offline."""
     root = project_or_folder(directory)
     with opened(root, storage_for(root)) as workspace:
-        found = workspace.ask(lambda view: link_graph(view, view.reader.paths()), saved=True).result
+        found = workspace.ask(lambda view: link_graph(view, view.documents.paths()), saved=True).result
     if output == "json":
         print_json({"success": True, "root": str(root), **found})
     else:

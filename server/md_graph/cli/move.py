@@ -14,9 +14,9 @@ from md_graph.errors import MdGraphError, RefusedEditError
 from md_graph.ide.move import move_edits
 from md_graph.index.reader import FileRecord
 from md_graph.model import TextEdit
+from md_graph.paths import is_within
 from md_graph.project.ignore import repository_root
 from md_graph.project.root import has_store, project_or_folder
-from md_graph.project.sites import is_within
 from md_graph.query.arguments import nearest_paths
 from md_graph.query.view import View
 
@@ -74,19 +74,19 @@ def _plan(
     view: View, old: str, new: str
 ) -> tuple[dict[str, list[TextEdit]], dict[str, list[str]], list[FileRecord]]:
     folder, _, name = old.rpartition("/")
-    if old and name not in view.children(folder):
-        close = ", ".join(nearest_paths(old, [*view.reader.paths(), *view.reader.assets()]))
+    if old and name not in view.tree.children(folder):
+        close = ", ".join(nearest_paths(old, [*view.documents.paths(), *view.reader.assets()]))
         raise MdGraphError(f"{old} does not exist. " + (f"Nearest: {close}." if close else "Check the path."))
     edits = move_edits(view, {old: new})
-    as_drafted = move_edits(View(view.scope, view.reader), {old: new}) if view.drafts else {}
+    as_drafted = move_edits(View(view.scope, view.reader), {old: new}) if view.documents.drafts else {}
     if unsaved := [
-        path for path in view.drafts if path in edits or path in as_drafted or is_within(path, old)
+        path for path in view.documents.drafts if path in edits or path in as_drafted or is_within(path, old)
     ]:
         raise RefusedEditError(
             f"An editor has unsaved changes in {', '.join(unsaved)}. Save or discard them."
         )
     return (
         edits,
-        {path: view.lines(path) for path in edits},
+        {path: view.documents.lines(path) for path in edits},
         [file for file in view.reader.warnings() if file.skipped],
     )

@@ -11,9 +11,9 @@ from urllib.parse import unquote
 
 from md_graph.ide.cursor import is_in_code
 from md_graph.links.destination import is_external, name_key, split
-from md_graph.links.paths import Form, Match, is_outside, join, without_suffix
 from md_graph.links.spelling import Style, spell_path, wiki_fragment
-from md_graph.model import Span, is_markdown
+from md_graph.model import Form, Match, Span, is_markdown, without_suffix
+from md_graph.paths import is_outside, join
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
 from md_graph.text import caseless, has_in_order
@@ -83,7 +83,7 @@ class _Completer:
         view, kind = self._view, self._style.kind
         path, fragment = split(kind, typed)
         target = view.resolver.resolve_path(self._path, kind, path)
-        anchors = view.anchors(target.path) if target.is_file and is_markdown(target.path) else None
+        anchors = view.documents.anchors(target.path) if target.is_file and is_markdown(target.path) else None
         by_title = view.resolver.goes_by_name(self._path, kind)
         habits = [link.written for link in self._document.content.links if "#%" in link.written]
         style = self._style._replace(written=habits[0].partition("#")[2]) if habits else self._style
@@ -132,12 +132,15 @@ class _Completer:
     def _in_folder(
         self, start: str, typed: str, prefix: str, form: Form, style: Style, span: Span
     ) -> Iterator[Item]:
-        finder = self._view.resolver.finder
+        finder, site = self._view.resolver.finder, self._view.tree.site(self._path)
         places = (
-            finder.locate(join(base, start)) for base in finder.bases(self._path, style.kind, start + "_._")
+            finder.locate(join(base, start))
+            for base in site.starts(
+                self._view.resolver.finder_for(site), self._path, style.kind, start + "_._"
+            )
         )
         folder = next((place.path for place in places if place and place.is_folder), "..")
-        children = {} if is_outside(folder) else self._view.children(folder)
+        children = {} if is_outside(folder) else self._view.tree.children(folder)
         names = [name for name in children if _fits(name, typed) and (name[0] != "." or typed[:1] == ".")]
         for name in sorted(names, key=lambda name: (not caseless(name).startswith(caseless(typed)), name)):
             path = join(folder, name)
@@ -153,7 +156,7 @@ class _Completer:
         return not self._is_image or name.lower().endswith(_IMAGE_SUFFIXES)
 
     def _detail(self, path: str) -> str:
-        return self._view.title(path) if is_markdown(path) else ""
+        return self._view.documents.title(path) if is_markdown(path) else ""
 
     def _habit(self) -> tuple[str, Form]:
         """How this document's links to other documents usually start and end."""

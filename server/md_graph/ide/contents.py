@@ -7,6 +7,7 @@ import re
 from md_graph.ide.cursor import is_in_code
 from md_graph.links.spelling import Style, wiki_fragment
 from md_graph.model import Span, TextEdit
+from md_graph.publishers.site import Site
 from md_graph.syntax.document import Document
 
 # Also the markers of markdown-toc and marksman, so that their tables are updated and not doubled.
@@ -15,9 +16,9 @@ _CLOSING = re.compile(r"<!-- *(?:/toc|tocstop|toc:end) *-->", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\\[\]*`<&$~]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def table_of_contents(document: Document, line: int) -> tuple[str, TextEdit] | None:
+def table_of_contents(document: Document, site: Site, line: int) -> tuple[str, TextEdit] | None:
     """The action's title and its edit; None if there is nothing to list or to change."""
-    entries = _entries(document)
+    entries = _entries(document, site)
     if not entries:
         return None
     lines, body = document.lines, "\n".join(["", *entries, "", ""])
@@ -46,7 +47,7 @@ def _marker(document: Document, marker: re.Pattern[str], start: int) -> int | No
     return next((at for at in found if not is_in_code(document, at)), None)
 
 
-def _entries(document: Document) -> list[str]:
+def _entries(document: Document, site: Site) -> list[str]:
     anchors = [anchor for anchor in document.anchors if anchor.kind == "heading"]
     listed = list(zip((section for section in document.sections if section.level), anchors, strict=True))
     levels = [section.level for section, _ in listed]
@@ -54,10 +55,8 @@ def _entries(document: Document) -> list[str]:
     entries = []
     for section, anchor in listed[has_title:]:
         text = _MARKUP.sub(r"\\\g<0>", section.title)
-        name = wiki_fragment(anchor) if document.flavor == "obsidian" else anchor.name
-        indent = (
-            " " * (4 if document.flavor.startswith("mkdocs") else 2) * (len(section.trail) - 1 - has_title)
-        )
+        name = wiki_fragment(anchor) if site.finds_by_name else anchor.name
+        indent = " " * site.list_indent * (len(section.trail) - 1 - has_title)
         if text and name:
             entries.append(f"{indent}- [{text}](#{Style('inline').encode(name)})")
     return entries

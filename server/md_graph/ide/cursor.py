@@ -30,7 +30,7 @@ def is_in_code(document: Document, line: int) -> bool:
 
 
 def target_of(view: View, path: str, link: Link) -> Target:
-    return view.resolver.resolve(path, link.kind, link.destination)
+    return view.resolver.resolve(path, link.lookup_kind, link.destination)
 
 
 def whole_line(lines: list[str], line: int) -> Span:

@@ -19,7 +19,7 @@ def leads_to_file(view: View, target: Target) -> bool:
 def location_of(view: View, target: Target) -> Location:
     if target.line is None:
         return Location(target.path, Span(0, 0, 0, 0))
-    return Location(target.path, whole_line(view.lines(target.path), target.line))
+    return Location(target.path, whole_line(view.documents.lines(target.path), target.line))
 
 
 def definition(view: View, path: str, document: Document, line: int, column: int) -> Location | None:

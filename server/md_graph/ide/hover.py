@@ -31,13 +31,13 @@ def hover(view: View, path: str, document: Document, line: int, column: int) -> 
         return Preview(link.span, one_line(link.destination), "", [])
     if not target.is_file or target.is_broken:
         return None
-    other = view.document(target.path) if is_markdown(target.path) else None
+    other = view.documents.get(target.path) if is_markdown(target.path) else None
     if other is None:
         return Preview(link.span, target.path, "", [])
     start = target.line or 0
     opening = next((block for block in other.content.blocks if block.last_line >= start), None)
     is_section = target.line is not None and opening is not None and opening.type == "heading"
-    title = opening.text if opening and is_section else view.title(target.path)
+    title = opening.text if opening and is_section else view.documents.title(target.path)
     place = target.path if target.line is None else f"{target.path}:{start + 1}"
     return Preview(link.span, title, place, _opening(other, start))
 

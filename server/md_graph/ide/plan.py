@@ -73,10 +73,12 @@ def obstacle_to_editing(view: View, path: str, *, for_editor: bool) -> str | Non
         return None
     except OSError as error:
         return f"the file cannot be read ({error.strerror})"
-    is_open = path in view.opened
+    is_open = path in view.documents.opened
     if not is_utf8(data):
         # An editor that knows the file's encoding shows it whole, and saves it the same way.
-        is_read_whole = is_open and not any(_REPLACEMENT_CHARACTER in line for line in view.lines(path))
+        is_read_whole = is_open and not any(
+            _REPLACEMENT_CHARACTER in line for line in view.documents.lines(path)
+        )
         return None if is_read_whole else "the file is not UTF-8"
     if for_editor and not is_open and len(set(_ANY_LINE_BREAK.findall(data))) > 1:
         return "an editor would change the file's mixed line ends"

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from md_graph.errors import RefusedEditError
 from md_graph.ide.relink import Relinker
 from md_graph.links.destination import link_key, split, target_keys
-from md_graph.links.paths import Match, is_outside
 from md_graph.links.resolver import Resolver
 from md_graph.links.spelling import spell_path
 from md_graph.links.tree import ChangedTree
-from md_graph.model import Anchor, Problem, TextEdit, is_markdown
+from md_graph.model import Anchor, Match, Problem, TextEdit, is_markdown
+from md_graph.paths import file_name, is_outside
 from md_graph.query.arguments import nearest, nearest_paths
 from md_graph.query.check import problem_of
-from md_graph.query.view import Reference, View
+from md_graph.query.graph import Reference
+from md_graph.query.view import View
 from md_graph.syntax.document import Document
 from md_graph.text import caseless
 
@@ -33,7 +34,7 @@ class Fix(NamedTuple):
 def quick_fixes(view: View, path: str, document: Document, first_line: int, last_line: int) -> list[Fix]:
     troubled = {
         problem: reference
-        for reference in view.outbound(path)
+        for reference in view.graph.outbound(path)
         if first_line <= reference.edge.written_at.line <= last_line
         and (problem := problem_of(view, reference))
     }
@@ -55,7 +56,9 @@ def _fixes(view: View, document: Document, reference: Reference, problem: Proble
         yield from _for_missing_file(view, reference, problem)
     elif problem.code == "missing-anchor":
         anchors = {
-            anchor.name: anchor for anchor in view.anchors(target.path) or () if anchor.kind != "pattern"
+            anchor.name: anchor
+            for anchor in view.documents.anchors(target.path) or ()
+            if anchor.kind != "pattern"
         }
         if heir := anchors.get(_renamed_anchor(view, reference)):
             yield from _to_anchor(view, reference, problem, heir, " (the heading was renamed)")
@@ -71,24 +74,28 @@ def _fixes(view: View, document: Document, reference: Reference, problem: Proble
 def _for_missing_file(view: View, reference: Reference, problem: Problem) -> Iterator[Fix]:
     source, edge, target = reference
     written = split(edge.kind, edge.destination)[0]
-    has_suffix = "." in written.rpartition("/")[2]
+    has_suffix = "." in file_name(written)
     style = Match("", form="html" if written.endswith(".html") else "exact" if has_suffix else "suffix")
     style = Match("", form="name") if edge.kind == "wiki" else style
     moves = view.reader.moves()
     key = link_key(edge.kind, edge.destination)
-    as_before = Resolver(ChangedTree(view, restored=[old for old, _ in moves if key in target_keys(old)]))
+    as_before = Resolver(
+        ChangedTree(view.tree, restored=[old for old, _ in moves if key in target_keys(old)])
+    )
     if match := as_before.resolve_path(source, edge.kind, written).match:
         path = match.path
         for old, new in moves:
             path = new if old == path else path
         yield from _to_path(view, reference, problem, path, match, " (the file was moved)")
     is_page = is_markdown(written) or not has_suffix or written.endswith(".html") or edge.kind == "wiki"
-    candidates = view.reader.paths() if is_page else []
+    candidates = view.documents.paths() if is_page else []
     candidates += view.reader.assets() if has_suffix and not is_markdown(written) else []
     for path in nearest_paths(target.path, candidates):
         yield from _to_path(view, reference, problem, path, style)
     new_file = target.path if is_markdown(target.path) else target.path.removesuffix(".html") + ".md"
-    would_exist = Resolver(ChangedTree(view, restored=[new_file])).resolve_path(source, edge.kind, written)
+    would_exist = Resolver(ChangedTree(view.tree, restored=[new_file])).resolve_path(
+        source, edge.kind, written
+    )
     is_attachment = has_suffix and not is_markdown(written) and " " not in written.rpartition(".")[2]
     if would_exist.is_file and not is_outside(new_file) and (not is_attachment or written.endswith(".html")):
         yield Fix(f"Create '{new_file}'", problem, [], new_file=new_file)

@@ -25,7 +25,7 @@ def place_at(view: View, path: str, document: Document, line: int, column: int) 
     if link and (target := target_of(view, path, link)).is_file:
         if target.line is None:
             return Place(target.path)
-        other = view.document(target.path)
+        other = view.documents.get(target.path)
         if other and (heading := heading_at(other, target.line)):
             return heading_place(target.path, other, heading)
         return Place(target.path, (target.line, target.line))
@@ -48,9 +48,9 @@ def references(
     place = place_at(view, path, document, line, column)
     found = [Location(reference.source, reference.edge.span) for reference in backlinks(view, place)]
     if with_declaration and place.lines and place.name:
-        headings = (view.document(place.path) or document).content.headings
+        headings = (view.documents.get(place.path) or document).content.headings
         declared = next(heading.line for heading in headings if heading.last_line == place.lines[1])
-        found.insert(0, Location(place.path, whole_line(view.lines(place.path), declared)))
+        found.insert(0, Location(place.path, whole_line(view.documents.lines(place.path), declared)))
     return found
 
 
@@ -66,10 +66,10 @@ def same_label(document: Document, link: Link) -> list[Link]:
 
 def backlink_counts(view: View, path: str, document: Document) -> list[tuple[int, int]]:
     """Each line whose references are not empty, with their number."""
-    inbound = view.inbound(path)
+    inbound = view.graph.inbound(path)
     headings = document.content.headings
     # Links to the file count at its title, or on the first line where no heading holds that.
-    places = {} if view.title(path) in (heading.title for heading in headings) else {0: Place(path)}
+    places = {} if view.documents.title(path) in (heading.title for heading in headings) else {0: Place(path)}
     places |= {heading.line: heading_place(path, document, heading) for heading in headings}
     return [
         (line, count)
@@ -88,13 +88,17 @@ def callers(view: View, place: Place) -> dict[str, list[Span]]:
 
 def callees(view: View, place: Place) -> dict[str, list[Span]]:
     """The other files that a file or a section links to, each with where those links stand."""
-    document = view.document(place.path)
-    sections = document.sections if document and place.lines and place.name != view.title(place.path) else []
+    document = view.documents.get(place.path)
+    sections = (
+        document.sections
+        if document and place.lines and place.name != view.documents.title(place.path)
+        else []
+    )
     section = next(
         (each for each in sections if each.level and place.lines and each.line >= place.lines[0]), None
     )
     found: dict[str, list[Span]] = {}
-    for _, edge, target in view.outbound(place.path):
+    for _, edge, target in view.graph.outbound(place.path):
         is_inside = section is None or section.line <= edge.span.line <= section.tree_last_line
         if is_inside and target.is_file and target.path != place.path:
             found.setdefault(target.path, []).append(edge.span)

@@ -12,7 +12,8 @@ from md_graph.links.resolver import Resolver, Target
 from md_graph.links.spelling import Style, fragments_for
 from md_graph.links.tree import ChangedTree, moved_path
 from md_graph.model import Anchor, Edge, Span, TextEdit, destination_spans
-from md_graph.query.view import Reference, View
+from md_graph.query.graph import Reference
+from md_graph.query.view import View
 from md_graph.syntax.document import parse
 from md_graph.text import caseless
 
@@ -33,7 +34,7 @@ class Relinker:
     def __init__(self, view: View, moves: Mapping[str, str] | None = None) -> None:
         self._view = view
         self._moves = moves or {}
-        self._lines = functools.lru_cache(maxsize=8)(view.lines)
+        self._lines = functools.lru_cache(maxsize=8)(view.documents.lines)
         self._edits: dict[str, dict[Span, str]] = {}
         self._retitled: dict[str, list[Span]] = {}  # Edits that may change a file's anchors.
 
@@ -58,7 +59,7 @@ class Relinker:
 
     def _rewrite(self, source: str, edge: Edge, span: Span, text: str) -> None:
         # A wiki link's target is part of its text, and so of the anchor of a heading that holds it.
-        anchors = self._view.anchors(source) if edge.kind == "wiki" else None
+        anchors = self._view.documents.anchors(source) if edge.kind == "wiki" else None
         in_heading = any(anchor.kind == "heading" and anchor.line == span.line for anchor in anchors or ())
         self.replace(source, span, text, changes_anchors=in_heading)
 
@@ -92,19 +93,19 @@ class Relinker:
         for _ in range(_MAX_ROUNDS):
             before = self.edits()
             anchors = {path: self._anchors_after(path) for path in self._retitled}
-            after = Resolver(ChangedTree(self._view, self._moves, anchors))
+            after = Resolver(ChangedTree(self._view.tree, self._moves, anchors))
             for path, new in anchors.items():
-                self._mend_links_to(path, _heirs(self._view.anchors(path) or (), new), after)
+                self._mend_links_to(path, _heirs(self._view.documents.anchors(path) or (), new), after)
             if self.edits() == before:
                 return
 
     def _anchors_after(self, path: str) -> list[Anchor]:
         text = apply_edits(self._lines(path), self._edits_of(path))
-        return parse(text, self._view.scope.flavor(path)).anchors
+        return parse(text, self._view.scope.dialect(path)).anchors
 
     def _mend_links_to(self, path: str, heirs: dict[Anchor, Anchor], after: Resolver) -> None:
         file = Target("found", moved_path(path, self._moves))
-        for reference in self._view.inbound(path):
+        for reference in self._view.graph.inbound(path):
             source, edge, target = reference
             if target.anchor is None or (wanted := heirs.get(target.anchor)) is None:
                 continue

@@ -14,8 +14,8 @@ from md_graph.ide.move import move_edits
 from md_graph.ide.references import same_label
 from md_graph.ide.relink import Relinker
 from md_graph.links.destination import split
-from md_graph.links.paths import Match, join
-from md_graph.model import Anchor, Link, Span, TextEdit, destination_spans, is_markdown
+from md_graph.model import Anchor, Link, Match, Span, TextEdit, destination_spans, is_markdown
+from md_graph.paths import join, parent
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
 from md_graph.text import caseless
@@ -68,7 +68,7 @@ def _destination_subject(
     path_span, fragment_span = destination_spans(link.kind, link.written, place)
     written = split(link.kind, link.destination)[0]
     if fragment_span and (not written or path_span.end_column < column <= place.end_column):
-        other = view.document(target.path)
+        other = view.documents.get(target.path)
         if target.anchor is None or other is None:
             return None
         span = _anchor_span(other, target.anchor)
@@ -125,13 +125,13 @@ def _rename_url(path: str, document: Document, link: Link, name: str) -> Changes
 
 def _rename_file(view: View, source: str, match: Match, written: str, name: str) -> Changes:
     """The new name is read as the link's own path is."""
-    old = match.path.rpartition("/")[0] if match.form == "index" else match.path
+    old = parent(match.path) if match.form == "index" else match.path
     if match.form in ("name", "alias") and not name.startswith(("./", "../")):
-        base = view.site(source).root if "/" in name else old.rpartition("/")[0]
+        base = view.tree.site(source).root if "/" in name else parent(old)
     elif name.startswith("/") == written.startswith("/") and match.form not in ("name", "alias"):
         base = match.base
     else:
-        base = view.site(source).root if name.startswith("/") else source.rpartition("/")[0]
+        base = view.tree.site(source).root if name.startswith("/") else parent(source)
     new = join(base, name.removesuffix(".html") if match.form == "html" else name)
     suffix = "" if match.is_folder or match.form == "index" else posixpath.splitext(old)[1]
     if not (is_markdown(new) if is_markdown(old) else posixpath.splitext(new)[1]):

@@ -57,11 +57,11 @@ def folding_ranges(document: Document) -> Iterator[tuple[int, int]]:
 def workspace_symbols(view: View, query: str) -> list[Symbol]:
     folded = fold_symbol(query.strip().lstrip("# "))
     stored = FullText(view.reader).symbols(folded, MAX_SYMBOLS)
-    found = [Symbol(*row) for row in stored if row[0] not in view.overridden]
+    found = [Symbol(*row) for row in stored if row[0] not in view.documents.overridden]
     letters = folded.replace(" ", "")
-    for path in view.overridden:
-        if document := view.document(path):
-            names = symbol_names(view.title(path), document)
+    for path in view.documents.overridden:
+        if document := view.documents.get(path):
+            names = symbol_names(view.documents.title(path), document)
             found += [Symbol(path, *name) for name in names if has_in_order(fold_symbol(name[2]), letters)]
     return best_symbols(found, query)
 

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from md_graph.index.rows import Row, unpack
-from md_graph.links.destination import name_key
-from md_graph.model import Anchor, Edge, Flavor, NodeType, Section, Span
+from md_graph.links.destination import SAME_FILE, link_key, name_key
+from md_graph.model import Anchor, Edge, Name, NodeType, Section, Span
 from md_graph.project.walk import Stamp
 
 
@@ -20,7 +20,7 @@ class FileRecord(NamedTuple):
     size: int
     ctime_ns: int
     obstacle: str
-    flavor: Flavor
+    site: str  # Its fingerprint.
     digest: bytes
     skipped: bool
     warning: str
@@ -115,8 +115,8 @@ class Reader:
         return next((FileRecord(*row) for row in self.rows(f"{_FILE} WHERE path = ?", path)), None)
 
     def stamps(self) -> Iterator[Row]:
-        """The path, the four fields of the stamp, and the flavor of every file. Read it to the end."""
-        return self._connection.execute("SELECT path, mtime_ns, size, ctime_ns, obstacle, flavor FROM files")
+        """The path, the four fields of the stamp, and the site of every file. Read it to the end."""
+        return self._connection.execute("SELECT path, mtime_ns, size, ctime_ns, obstacle, site FROM files")
 
     def paths(self) -> list[str]:
         return self.column("SELECT path FROM files WHERE NOT skipped ORDER BY path")
@@ -152,8 +152,8 @@ class Reader:
         return self.column(sql, text, limit)
 
     def aliases_like(self, text: str, limit: int) -> list[str]:
-        sql = """SELECT DISTINCT path FROM aliases JOIN files ON id = file_id
-            WHERE instr(aliases.name_key, ?) LIMIT ?"""
+        sql = """SELECT DISTINCT path FROM names JOIN files ON id = file_id
+            WHERE kind = 'alias' AND instr(lookup, ?) LIMIT ?"""
         return self.column(sql, text, limit)
 
     def has_asset(self, path: str) -> bool:
@@ -163,15 +163,13 @@ class Reader:
         sql = "SELECT path FROM files WHERE name_key = ?1 UNION SELECT path FROM assets WHERE name_key = ?1"
         return self.column(sql, key)
 
-    def aliased(self, key: str) -> list[str]:
-        return self.column(
-            "SELECT path FROM aliases JOIN files ON id = file_id WHERE aliases.name_key = ?", key
-        )
+    def answering(self, lookup: str) -> list[tuple[str, Name]]:
+        sql = "SELECT path, kind, text, line FROM names JOIN files ON id = file_id WHERE lookup = ?"
+        return [(path, Name(kind, text, line)) for path, kind, text, line in self.rows(sql, lookup)]
 
-    def aliases(self, path: str) -> list[str]:
-        return self.column(
-            "SELECT aliases.name_key FROM aliases JOIN files ON id = file_id WHERE path = ?", path
-        )
+    def names(self, file: FileRecord) -> list[Name]:
+        sql = "SELECT kind, text, line FROM names WHERE file_id = ? ORDER BY ordinal"
+        return [Name(*row) for row in self.rows(sql, file.id)]
 
     def anchors(self, file: FileRecord) -> list[Anchor]:
         sql = "SELECT name, line, kind, title FROM anchors WHERE file_id = ? ORDER BY ordinal"
@@ -184,11 +182,19 @@ class Reader:
         rows = self.rows(f"{_EDGE} WHERE key > '' AND key {IN_LIST}", as_list(keys))
         return [(row[0], _edge(row)) for row in rows]
 
+    def includes_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
+        rows = self.rows(f"{_EDGE} WHERE kind = 'include' AND key {IN_LIST}", as_list(keys))
+        return [(row[0], _edge(row)) for row in rows]
+
+    def fragment_links(self) -> list[tuple[str, Edge]]:
+        """Those that are only `#fragment`. No index serves this."""
+        return [(row[0], _edge(row)) for row in self.rows(f"{_EDGE} WHERE key = ?", SAME_FILE)]
+
     def links_to_name(self, path: str) -> int:
         """Estimates a file's backlinks without resolving any: files of one name share their links."""
         sql = """SELECT (SELECT count(*) FROM edges WHERE key > '' AND key = ?1)
-            / max(1, (SELECT count(*) FROM files WHERE name_key = ?1))"""
-        return int(self.column(sql, name_key(path))[0])
+            / max(1, (SELECT count(*) FROM files WHERE name_key = ?2))"""
+        return int(self.column(sql, link_key("wiki", name_key(path)), name_key(path))[0])
 
     def sections_of(self, file: FileRecord) -> list[StoredSection]:
         sql = f"{_SECTION} WHERE sections.id BETWEEN ? AND ?"

@@ -9,14 +9,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from md_graph.index import terms
-from md_graph.links.destination import link_key, name_key
-from md_graph.links.paths import without_suffix
-from md_graph.model import Edge
+from md_graph.links.destination import is_external, link_key, lookup_text
+from md_graph.links.names import names_of
+from md_graph.model import Edge, without_suffix
+from md_graph.paths import file_name
+from md_graph.publishers.site import Site
 from md_graph.syntax.document import Document
-from md_graph.text import nfc
+from md_graph.syntax.limits import MAX_WEB_DESTINATION
+from md_graph.text import caseless, nfc
 
 Row = tuple[Any, ...]
-_MAX_KEPT = 2000  # Of an external destination, which may be a whole embedded image.
+_MAX_CONTEXT_TITLE = 200  # The file's title is repeated for every section.
 
 
 class Rows(NamedTuple):
@@ -29,7 +32,10 @@ class Rows(NamedTuple):
     sections: list[Row]
     symbols: list[Row]
     anchors: list[Row]
-    aliases: list[str]
+    names: list[Row]
+    properties: list[Row]
+    tags: list[Row]
+    mentions: list[Row]
     edges: list[Row]
     node_terms: list[str]
     section_terms: list[Row]
@@ -44,14 +50,14 @@ def unpack(blob: bytes) -> str:
 
 
 def display_title(path: str, document: Document) -> str:
-    return document.title or nfc(without_suffix(path.rpartition("/")[2]))
+    return document.title or nfc(without_suffix(file_name(path)))
 
 
-def build_rows(path: str, document: Document, searchable: bool = True) -> Rows:
+def build_rows(path: str, document: Document, site: Site, searchable: bool = True) -> Rows:
     content, matter = document.content, document.content.front_matter
     title = display_title(path, document)
     own_title = "" if any(heading.title == title for heading in content.headings) else title
-    described = dict.fromkeys((own_title, matter.title, *matter.aliases, *matter.tags, matter.summary))
+    described = dict.fromkeys((own_title, matter.title, *matter.aliases, *matter.keywords, matter.summary))
     texts = [" · ".join(filter(None, described)), *(block.text for block in content.blocks)]
 
     block_lines = [block.line for block in content.blocks]
@@ -74,16 +80,31 @@ def build_rows(path: str, document: Document, searchable: bool = True) -> Rows:
     edges = [_edge_row(edge) for edge in document.edges]
     return Rows(
         title,
-        sum(bool(edge[0]) for edge in edges),
+        sum(map(_leads_to_other_file, document.edges)),
         nodes,
         texts,
         sections,
         symbols,
         [tuple(anchor) for anchor in document.anchors],
-        sorted({name_key(alias) for alias in matter.aliases}),
+        [(lookup_text(name.kind, name.text), *name) for name in names_of(path, document, site)],
+        [
+            (caseless(key), value, caseless(value))
+            for key, values in matter.values.items()
+            for value in values or [""]
+        ],
+        [(caseless(name), name, span.line, span.column) for name, span in content.tags],
+        [(mention_key(written), written, span.line, span.column) for written, span in content.mentions],
         edges,
         *(search_terms(path, title, texts, sections) if searchable else ([], [])),
     )
+
+
+def mention_key(path: str) -> str:
+    return caseless(file_name(path.replace("\\", "/").rstrip("/")))
+
+
+def _leads_to_other_file(edge: Edge) -> bool:
+    return edge.destination[:1] not in ("", "#") and not is_external(edge.kind, edge.destination)
 
 
 def symbol_names(title: str, document: Document) -> list[tuple[int, int, str]]:
@@ -102,8 +123,8 @@ def fold_symbol(name: str) -> str:
 
 def context_text(path: str, title: str, trail: Sequence[str]) -> str:
     """What a section is about without saying so: its file's name and title, and the headings above it."""
-    above = dict.fromkeys((title, *trail[:-1]))
-    return "\n".join([without_suffix(path.rpartition("/")[2]), *above])
+    above = dict.fromkeys((title[:_MAX_CONTEXT_TITLE], *trail[:-1]))
+    return "\n".join([without_suffix(file_name(path)), *above])
 
 
 def search_terms(
@@ -126,10 +147,12 @@ def search_terms(
 
 
 def _edge_row(edge: Edge) -> Row:
-    destination = edge.destination[:_MAX_KEPT]
+    destination = edge.destination
+    if is_external(edge.kind, destination):
+        destination = destination[:MAX_WEB_DESTINATION]
     key = link_key(edge.kind, destination)
-    if key is not None:
-        destination = edge.destination
-    written = None if edge.written == edge.destination else edge.written[: len(destination) + _MAX_KEPT]
+    written = (
+        None if edge.written == edge.destination else edge.written[: len(destination) + MAX_WEB_DESTINATION]
+    )
     defined_at = (None, None) if edge.written_at == edge.span else edge.written_at[:2]
     return (key, edge.kind, destination, written, edge.text[:200], *edge.span, *defined_at)

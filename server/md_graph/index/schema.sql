@@ -10,7 +10,7 @@ CREATE TABLE files (
     size INTEGER NOT NULL,       -- -1: there is only a draft
     ctime_ns INTEGER NOT NULL,   -- 0: read it again at the next look
     obstacle TEXT NOT NULL,      -- what stat alone holds against indexing it
-    flavor TEXT NOT NULL,
+    site TEXT NOT NULL,          -- the fingerprint of the site whose rules it was read by
     digest BLOB NOT NULL,        -- of the saved bytes
     skipped INTEGER NOT NULL,
     warning TEXT NOT NULL,       -- why it was skipped, or is indexed only in part
@@ -33,8 +33,52 @@ CREATE TABLE assets (path TEXT PRIMARY KEY, name_key TEXT NOT NULL, is_link INTE
 CREATE INDEX assets_by_name ON assets (name_key);
 CREATE INDEX linked_documents ON assets (path) WHERE is_link;
 
-CREATE TABLE aliases (file_id INTEGER, name_key TEXT, PRIMARY KEY (file_id, name_key)) WITHOUT ROWID;
-CREATE INDEX aliases_by_name ON aliases (name_key);
+-- What a document answers to besides its path: routes, labels, ids, aliases and titles.
+CREATE TABLE names (
+    file_id INTEGER,
+    ordinal INTEGER,
+    lookup TEXT NOT NULL,        -- equal for all the ways to spell it
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    line INTEGER,
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX names_by_lookup ON names (lookup);
+
+-- Front matter. A list has a row for each item, a key without a value has an empty one, and nested keys have dots.
+CREATE TABLE properties (
+    file_id INTEGER,
+    ordinal INTEGER,
+    key TEXT NOT NULL,           -- caseless
+    value TEXT NOT NULL,
+    folded TEXT NOT NULL,        -- the value, caseless
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX properties_by_key ON properties (key);
+
+-- Each use of a tag, in the text or in front matter. The place is that of its name, after any `#`.
+CREATE TABLE tags (
+    file_id INTEGER,
+    ordinal INTEGER,
+    folded TEXT NOT NULL,        -- the name, caseless
+    name TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    col INTEGER NOT NULL,
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX tags_by_name ON tags (folded);
+
+-- Code spans that look like paths. As with edges, a query decides which file one names.
+CREATE TABLE mentions (
+    file_id INTEGER,
+    ordinal INTEGER,
+    key TEXT NOT NULL,           -- the last part of the path, caseless
+    path TEXT NOT NULL,          -- as written
+    line INTEGER NOT NULL,
+    col INTEGER NOT NULL,
+    PRIMARY KEY (file_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_key ON mentions (key);
 
 CREATE TABLE doc_nodes (
     id INTEGER PRIMARY KEY,
@@ -88,6 +132,7 @@ CREATE TABLE edges (
     PRIMARY KEY (file_id, ordinal)
 ) WITHOUT ROWID;
 CREATE INDEX edges_by_key ON edges (key) WHERE key > '';
+CREATE INDEX includes_by_key ON edges (key) WHERE kind = 'include';
 
 -- Both hold what index/terms.py makes of the text, and a row is deleted by making that again.
 -- A change to those terms is therefore a change of format.

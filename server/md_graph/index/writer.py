@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from md_graph.index.reader import FileRecord, Reader
 from md_graph.index.rows import Row, Rows, search_terms
 from md_graph.links.destination import name_key
-from md_graph.model import Flavor, is_markdown
+from md_graph.model import is_markdown
 from md_graph.project.walk import Stamp
 
 MAX_CHANGES = 100_000
@@ -22,7 +22,7 @@ class Version(NamedTuple):
 
     path: str
     stamp: Stamp
-    flavor: Flavor
+    site: str  # Its fingerprint.
     digest: bytes = b""
     warning: str = ""
     saved: bytes = b""
@@ -53,7 +53,7 @@ class Writer(Reader):
             self.remove(replaced)
         rows, base = version.rows, self._next_node
         counts = (rows.title, base, len(rows.nodes), rows.link_count) if rows else ("", base, 0, 0)
-        state = (version.flavor, version.digest, rows is None, version.warning, version.draft_owner)
+        state = (version.site, version.digest, rows is None, version.warning, version.draft_owner)
         file_id = self._connection.execute(
             "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (version.path, *version.stamp, *state, *counts, name_key(version.path)),
@@ -71,7 +71,10 @@ class Writer(Reader):
         self._insert("symbols", [(base + symbol[0], *symbol[1:]) for symbol in rows.symbols])
         self._insert("anchors", [(file_id, ordinal, *anchor) for ordinal, anchor in enumerate(rows.anchors)])
         self._insert("edges", [(file_id, ordinal, *edge) for ordinal, edge in enumerate(rows.edges)])
-        self._insert("aliases", [(file_id, alias) for alias in rows.aliases])
+        for table in ("names", "properties", "tags", "mentions"):
+            self._insert(
+                table, [(file_id, ordinal, *row) for ordinal, row in enumerate(getattr(rows, table))]
+            )
         _queue_terms(self._new_terms, base, rows.node_terms, rows.section_terms)
 
     def remove(self, file: FileRecord) -> None:
@@ -87,7 +90,7 @@ class Writer(Reader):
         self._section_total -= deleted.rowcount
         for table in ("doc_nodes", "doc_node_content", "symbols"):
             self.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", first, last)
-        for table in ("sources", "anchors", "edges", "aliases"):
+        for table in ("sources", "anchors", "edges", "names", "properties", "tags", "mentions"):
             self.rows(f"DELETE FROM {table} WHERE file_id = ?", file.id)
         self.rows("DELETE FROM files WHERE id = ?", file.id)
 

@@ -5,16 +5,30 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from md_graph.links.anchors import LINE_FRAGMENT, AnchorTable
-from md_graph.links.destination import is_external, is_placeholder, split
-from md_graph.links.flavors import RULES
-from md_graph.links.paths import Match, PathFinder, is_outside, join
+from md_graph.links.destination import is_external, is_placeholder, split, web_address
+from md_graph.links.files import FileFinder
+from md_graph.links.includes import Expansion, Origin
+from md_graph.links.notes import NoteFinder
+from md_graph.links.site_finder import SiteFinder
 from md_graph.links.tree import Tree
-from md_graph.model import Anchor, LinkKind, ProblemCode, is_markdown
-from md_graph.project.sites import is_within
+from md_graph.model import STRICT_SETTING, Anchor, Doubt, Edge, LinkKind, Match, ProblemCode, is_markdown
+from md_graph.paths import is_outside, join, parent
+from md_graph.publishers.site import Miss, Site
+
+_TEMPLATE = Doubt("template", "A template fills in the destination.", "")
+_NOT_INDEXED = Doubt("not-indexed", "The index is not whole yet.", "")
+_MACRO = Doubt("macro", "Many wikis replace this with a table of contents.", "")
+_PARTIAL = Doubt("include", "The target depends on the page that this text is part of.", "")
+_OWN_ADDRESS = Doubt("own-address", "The published site may be of another version than these files.")
+_GENERATED_HEADING = Doubt("generated", "A plugin, a template or an include may add this anchor.")
+_MAX_INCLUDERS = 10
 
 
 class Target(NamedTuple):
-    """`undecided` is what the files cannot tell: a template, or a route of a published site."""
+    """One of three verdicts: it has a `problem`, it has a `doubt`, or it is resolved.
+
+    `undecided` has a doubt and no file. With `found` and a doubt, the file is known and the anchor is not.
+    """
 
     status: Literal["found", "missing", "outside", "external", "undecided"]
     path: str = ""  # For a missing file, where it was expected.
@@ -22,6 +36,9 @@ class Target(NamedTuple):
     problem: ProblemCode | None = None
     match: Match | None = None
     anchor: Anchor | None = None
+    doubt: Doubt | None = None
+    why: str = ""  # The publisher's own words for a missing file.
+    origin: Origin | None = None  # Where the anchor is written, if the page includes it from another file.
 
     @property
     def is_broken(self) -> bool:
@@ -29,10 +46,9 @@ class Target(NamedTuple):
 
     def reaches(self, path: str) -> bool:
         """A link to a folder still reaches it when the folder has an index page."""
-        is_its_index = (
-            bool(self.match and self.match.form == "index") and self.path.rpartition("/")[0] == path
-        )
-        return self.match is not None and (self.path == path or is_its_index)
+        if self.match is None:
+            return False
+        return self.path == path or (self.match.form == "index" and parent(self.path) == path)
 
     @property
     def is_file(self) -> bool:
@@ -44,93 +60,203 @@ class Resolver:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.finder = PathFinder(tree)
-        self._files: dict[tuple[str, bool, str], Target] = {}
+        self.finder = FileFinder(tree)
+        self._notes = NoteFinder(tree, self.finder)
+        self._site_finders: dict[str, SiteFinder] = {}
+        self._paths: dict[tuple[str, LinkKind, str], Target] = {}
         self._tables: dict[str, AnchorTable | None] = {}
+        self._expansions: dict[str, Expansion | None] = {}
+        self._includers: dict[str, list[str]] = {}
+        self._hosts: dict[str, list[Site]] = {}
+        for site in tree.sites():
+            if site.host:
+                self._hosts.setdefault(site.host, []).append(site)
 
     def resolve(self, source: str, kind: LinkKind, destination: str) -> Target:
-        if kind == "undefined_reference":
-            return Target("missing", problem="undefined-reference")
-        if kind == "footnote":
-            return Target("missing", problem="undefined-footnote")
+        if kind in ("undefined_reference", "footnote"):
+            return self._undefined(source, kind)
         if is_external(kind, destination):
-            return Target("external")
-        path, fragment = split(kind, destination)
-        target = self.resolve_path(source, kind, path) if destination else Target("undecided")
-        if target.status == "found" and fragment:
-            target = self.resolve_fragment(source, kind, target, fragment)
-        if target.is_broken and is_placeholder(destination):
-            return target._replace(problem=None) if target.status == "found" else Target("undecided")
+            return self._own_address(kind, destination) if self._hosts else Target("external")
+        if not destination:
+            return Target("undecided")
+        target = self._resolve_from(source, kind, destination)
+        if not target.is_broken:
+            return target
+        if is_placeholder(destination):
+            return _in_doubt(target, _TEMPLATE)
+        for page in self.includers(source) if kind != "wiki" else ():
+            if not (there := self._resolve_from(page, kind, destination)).is_broken:
+                return _in_doubt(target, _PARTIAL) if destination.startswith("#") else there
         return target
+
+    def _resolve_from(self, source: str, kind: LinkKind, destination: str) -> Target:
+        path, fragment = split(kind, destination)
+        target = self.resolve_path(source, kind, path)
+        if target.status == "found" and fragment and kind != "include":
+            return self.resolve_fragment(source, kind, target, fragment)
+        return target
+
+    def finder_for(self, site: Site) -> SiteFinder:
+        if site.fingerprint not in self._site_finders:
+            self._site_finders[site.fingerprint] = SiteFinder(self.tree, self.finder, site)
+        return self._site_finders[site.fingerprint]
 
     def goes_by_name(self, source: str, kind: LinkKind) -> bool:
         """Whether a link may give a note's name for a path, and a heading's title for an anchor."""
-        return kind == "wiki" or RULES[self.tree.site(source).flavor].finds_by_name
+        return kind == "wiki" or self.tree.site(source).finds_by_name
 
     def resolve_path(self, source: str, kind: LinkKind, path: str) -> Target:
         if not path:
             return Target("found", source)
         site = self.tree.site(source)
-        origin = source if RULES[site.flavor].page_is_folder else source.rpartition("/")[0]
-        key = (origin, kind == "wiki", path) if kind != "html" else (source, False, "\0" + path)
-        if key not in self._files:
-            self._files[key] = self._find(source, kind, path)
-        return self._files[key]
+        # On a generated site each page has its own address. Elsewhere a folder's files share their answers.
+        key = (source if site.is_generator and not site.finds_by_name else parent(source), kind, path)
+        if key not in self._paths:
+            self._paths[key] = self._find(site, source, kind, path)
+        return self._paths[key]
 
-    def _find(self, source: str, kind: LinkKind, path: str) -> Target:
-        match = None if kind == "wiki" else self.finder.by_path(source, kind, path)
-        if match is None and self.goes_by_name(source, kind):
-            match = self.finder.by_name(source, path)
-        if match is None:
-            return self._not_found(source, kind, path)
-        if is_outside(match.path):
-            return Target("outside", match.path, match=match)
-        problem: ProblemCode | None = None
-        if match.rivals:
-            problem = "ambiguous-wiki-link"
-        elif not match.same_case:
-            problem = "case-mismatch"
-        return Target("found", match.path, None, problem, match)
+    def _find(self, site: Site, source: str, kind: LinkKind, path: str) -> Target:
+        if is_external(kind, path):
+            return self._own_address(kind, path)
+        found: Match | Miss
+        if kind == "wiki":
+            is_macro = path.lower() == "toc"
+            found = self._notes.find(source, path, is_wiki_link=True) or Miss(
+                _MACRO if is_macro else site.wiki_doubt()
+            )
+        elif path.startswith("//"):
+            found = Miss(why=f"A browser takes the start of '{path}' for a host. Remove one slash.")
+        else:
+            found = site.locate(self.finder_for(site), source, kind, path)
+            if isinstance(found, Miss) and site.finds_by_name:
+                found = self._notes.find(source, path, is_wiki_link=False) or found
+        if isinstance(found, Match):
+            return _found(found, is_name=self.goes_by_name(source, kind))
+        expected = found.expected or join(site.root if path.startswith("/") else parent(source), path)
+        doubt = _standing(found.doubt, site)
+        if doubt is None and not self.tree.is_complete and (kind == "wiki" or site.needs_names):
+            doubt = _NOT_INDEXED
+        if doubt:
+            return Target("undecided", expected, doubt=doubt)
+        return Target("missing", expected, problem="missing-file", why=found.why)
 
-    def _not_found(self, source: str, kind: LinkKind, path: str) -> Target:
-        site = self.tree.site(source)
-        is_rooted = path.startswith("/")
-        expected = join(site.root if is_rooted else source.rpartition("/")[0], path)
-        has_suffix = "." in path.rpartition("/")[2].strip(".")
-        is_route = {
-            "none": False,
-            "beyond_root": is_rooted or not is_within(expected, site.root) or expected.endswith("print.html"),
-            "extensionless": is_rooted or not has_suffix or path.endswith(".html"),
-            "all_but_markdown": True,
-        }[RULES[site.flavor].routes]
-        # Above the repository, `../../issues` is a page of the code host.
-        is_route = is_route or is_outside(join(self.tree.mount, expected))
-        if is_route and kind != "wiki" and not is_markdown(path):
-            return Target("undecided", expected)
-        return Target("missing", expected, problem="missing-file")
+    def _own_address(self, kind: LinkKind, destination: str) -> Target:
+        """A link to a site's published address leads to the page, where the project has it."""
+        path, fragment = split(kind, destination)
+        host, url = web_address(path) or ("", "")
+        for site in self._hosts.get(host, ()):
+            match = site.served(self.finder_for(site), url)
+            if match and match.same_case and not is_outside(match.path):
+                target = _found(match._replace(form="route"), is_name=False)
+                if fragment:
+                    target = self.resolve_fragment(target.path, "inline", target, fragment)
+                return _in_doubt(target, _OWN_ADDRESS) if target.problem and not site.is_strict else target
+        return Target("external")
+
+    def _undefined(self, source: str, kind: LinkKind) -> Target:
+        site, expansion = self.tree.site(source), self._expansion(source)
+        doubt = site.reference_doubt(self.finder_for(site), source) if kind != "footnote" else None
+        if (expansion and expansion.has_definitions) or self.includers(source):
+            doubt = _PARTIAL
+        if doubt := _standing(doubt, site):
+            return Target("undecided", doubt=doubt)
+        return Target(
+            "missing", problem="undefined-footnote" if kind == "footnote" else "undefined-reference"
+        )
 
     def resolve_fragment(self, source: str, kind: LinkKind, target: Target, fragment: str) -> Target:
-        table = self._table(target.path) if target.is_file and is_markdown(target.path) else None
-        if table is not None:
-            rules = RULES[self.tree.site(target.path).flavor]
-            by_title = self.goes_by_name(source, kind)
-            anchor = table.by_title(fragment) if by_title and not fragment.startswith("^") else None
-            anchor = anchor or table.exact(fragment) or table.exact(fragment.removeprefix("user-content-"))
-            problem = target.problem
-            if not anchor and (anchor := table.in_any_case(fragment)):
-                problem = problem or (None if by_title or rules.caseless_fragments else "case-mismatch")
-            if anchor:
-                return Target("found", target.path, anchor.line, problem, target.match, anchor)
+        is_document = target.is_file and is_markdown(target.path, self.tree.suffixes)
+        table = self._table(target.path) if is_document else None
+        if table is not None and (reached := self._at_anchor(source, kind, target, table, fragment)):
+            return reached
         if numbered := LINE_FRAGMENT.fullmatch(fragment):
             return target._replace(line=max(0, int(numbered[1]) - 1))
-        if table is None or fragment.lower() in ("top", "readme"):
+        site = self.tree.site(target.path)
+        if table is None or fragment.lower() in site.implicit_anchors:
             return target
-        if pattern := table.by_pattern(fragment):
-            return target._replace(line=pattern.line)
+        if expansion := self._expansion(target.path):
+            table = AnchorTable(expansion.anchors)
+            if reached := self._at_anchor(source, kind, target, table, fragment):
+                return reached._replace(origin=reached.anchor and expansion.origins.get(reached.anchor))
+        if target.match is None and (label := self._label(site, fragment)):
+            return label
+        if (pattern := table.by_pattern(fragment)) and not site.is_strict:
+            return target._replace(line=pattern.line, doubt=_GENERATED_HEADING)
+        if doubt := _standing(site.anchor_doubt(self.finder_for(site), target.path, fragment), site):
+            return target._replace(doubt=doubt)
         return target._replace(problem="missing-anchor")
+
+    def _at_anchor(
+        self, source: str, kind: LinkKind, target: Target, table: AnchorTable, fragment: str
+    ) -> Target | None:
+        by_title = self.goes_by_name(source, kind)
+        anchor = table.by_title(fragment) if by_title and not fragment.startswith("^") else None
+        anchor = anchor or table.exact(fragment) or table.exact(fragment.removeprefix("user-content-"))
+        problem = target.problem
+        if anchor is None:
+            anchor = table.in_any_case(fragment)
+            if not (by_title or self.tree.site(target.path).caseless_fragments):
+                problem = problem or "case-mismatch"
+        return Target("found", target.path, anchor.line, problem, target.match, anchor) if anchor else None
+
+    def _label(self, site: Site, fragment: str) -> Target | None:
+        """Where labels are global, `#label` reaches other pages."""
+        match = self.finder_for(site).named("label", fragment)
+        if match is None:
+            return None
+        table = self._table(match.path)
+        return Target("found", match.path, match.line, anchor=table.in_any_case(fragment) if table else None)
 
     def _table(self, path: str) -> AnchorTable | None:
         if path not in self._tables:
             anchors = self.tree.anchors(path)
             self._tables[path] = None if anchors is None else AnchorTable(anchors)
         return self._tables[path]
+
+    def _expansion(self, page: str) -> Expansion | None:
+        """None for a page without includes."""
+
+        def follow(source: str, edge: Edge) -> str | None:
+            # Some generators read a nested include from the file that holds it, and some from the page.
+            path = split(edge.kind, edge.destination)[0]
+            targets = [self.resolve_path(start, "include", path) for start in (source, page)]
+            return next((target.path for target in targets if target.is_file), None)
+
+        if page not in self._expansions:
+            has_includes = any(edge.kind == "include" for edge in self.tree.edges(page))
+            self._expansions[page] = Expansion(self.tree, page, follow) if has_includes else None
+        return self._expansions[page]
+
+    def includers(self, path: str) -> list[str]:
+        """The first few pages that include a file."""
+        if path not in self._includers:
+            pages = [
+                source
+                for source, edge in self.tree.includes_of(path)
+                if source != path
+                and self.resolve_path(source, "include", split(edge.kind, edge.destination)[0]).reaches(path)
+            ]
+            self._includers[path] = sorted(set(pages))[:_MAX_INCLUDERS]
+        return self._includers[path]
+
+
+def _standing(doubt: Doubt | None, site: Site) -> Doubt | None:
+    """A strict site has ruled out what that setting decides."""
+    return None if doubt and site.is_strict and doubt.setting == STRICT_SETTING else doubt
+
+
+def _in_doubt(target: Target, doubt: Doubt) -> Target:
+    if target.status == "found":
+        return target._replace(problem=None, doubt=doubt)
+    return Target("undecided", "" if doubt is _TEMPLATE else target.path, doubt=doubt)
+
+
+def _found(match: Match, *, is_name: bool) -> Target:
+    if is_outside(match.path):
+        return Target("outside", match.path, match=match)
+    problem: ProblemCode | None = None
+    if match.rivals and is_name:
+        problem = "ambiguous-wiki-link"
+    elif not match.same_case:
+        problem = "case-mismatch"
+    return Target("found", match.path, match.line, problem, match)

@@ -7,7 +7,7 @@ import threading
 from dataclasses import dataclass, field, replace
 
 from md_graph.lsp.positions import from_units
-from md_graph.model import Flavor
+from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document, parse
 from md_graph.syntax.reparse import reparse
 from md_graph.text import well_formed
@@ -63,12 +63,12 @@ class Buffer:
             return line, from_units(self.lines[line].rstrip("\r\n"), units, encoding)
         return (len(self.lines) - 1, len(self.lines[-1])) if self.lines else (0, 0)
 
-    def document(self, flavor: Flavor) -> Document:
+    def document(self, dialect: Dialect) -> Document:
         latest = self._latest
         with latest.lock:
-            old = latest.document if latest.document and latest.document.flavor == flavor else None
+            old = latest.document if latest.document and latest.document.dialect == dialect else None
             if old is None or latest.lines is not self.lines:
                 text = "".join(self.lines).removeprefix(BOM)
-                old = reparse(old, text) if old else parse(text, flavor)
+                old = reparse(old, text) if old else parse(text, dialect)
                 latest.lines, latest.document = self.lines, old
             return old

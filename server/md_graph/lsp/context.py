@@ -27,17 +27,15 @@ class Context:
         self.view = view
         self.buffers = buffers
         self._encoding = encoding
-        self.lines = functools.lru_cache(maxsize=4)(view.lines)
+        self.lines = functools.lru_cache(maxsize=4)(view.documents.lines)
 
     @property
     def document(self) -> Document:
-        return self.view.document(self.path) or parse("")
+        return self.view.documents.get(self.path) or parse("")
 
     def require_whole_graph(self) -> None:
         if not self.view.is_complete and self.project.storage != "documents":
-            raise self.project.workspace.keeper.error or MdGraphError(
-                "The index is being rebuilt. Try again."
-            )
+            raise self.project.workspace.error or MdGraphError("The index is being rebuilt. Try again.")
 
     def _line(self, path: str, line: int) -> tuple[str, int]:
         """The line as the client has it, and how many characters it has before ours begins."""

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from functools import partial
 from itertools import chain, zip_longest
 from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
 from md_graph.lsp.context import SEVERITIES, Context
-from md_graph.lsp.projects import Project
 from md_graph.lsp.session import Session
 from md_graph.model import Problem, Span, is_markdown
+from md_graph.paths import file_name
 from md_graph.query.arguments import Place, clamp
 from md_graph.query.check import check, problems_in
+from md_graph.query.graph import Reference
 from md_graph.query.navigate import backlinks, link_graph, neighbourhood
 from md_graph.query.search.engine import MAX_RESULTS, search
-from md_graph.query.view import Reference
 from md_graph.text import one_line
 
 Json = dict[str, Any]
@@ -65,7 +64,7 @@ async def search_all(session: Session, params: Json) -> Json:
     if not query.strip():
         return {"total": 0, "hits": []}
     for project in session.projects:
-        project.workspace.keeper.hurry_drafts()
+        project.workspace.hurry_drafts()
     found = await session.run_everywhere(find)
     hits = [hit for hit in chain.from_iterable(zip_longest(*(hits for _, hits in found))) if hit]
     return {"total": sum(total for total, _ in found), "hits": hits[:limit]}
@@ -79,13 +78,13 @@ def _links(context: Context) -> Json:
     view, sources = context.view, dict[str, Json]()
     for source, edge, _ in backlinks(view, Place(context.path)):
         if source not in sources:
-            sources[source] = _file(context, source) | {"title": view.title(source), "links": []}
+            sources[source] = _file(context, source) | {"title": view.documents.title(source), "links": []}
         start = max(0, edge.span.column - 120)
         context_line = "…" * bool(start) + one_line(context.lines(source)[edge.span.line][start:], 240)
         sources[source]["links"].append(
             {"range": context.range(edge.span, source), "text": edge.text, "context": context_line}
         )
-    outbound = view.outbound(context.path)
+    outbound = view.graph.outbound(context.path)
     return {
         "backlinks": list(sources.values()),
         "outbound": [
@@ -107,7 +106,7 @@ def _outbound(context: Context, reference: Reference) -> Json:
     }
     if not target.is_file:
         return link
-    title = context.view.title(target.path) if is_markdown(target.path) else target.path.rpartition("/")[2]
+    title = context.view.documents.title(target.path) if is_markdown(target.path) else file_name(target.path)
     return link | _file(context, target.path) | {"title": title, "line": target.line or 0}
 
 
@@ -127,17 +126,12 @@ async def graph(session: Session, params: Json) -> Json:
 async def check_all(session: Session, params: Json) -> Json:
     def find(context: Context) -> list[Json]:
         context.require_whole_graph()
-        problems = check(context.view)[0] if context.view.is_complete else []
+        problems = check(context.view).problems if context.view.is_complete else []
         return [_problem(context, problem) for problem in problems]
 
     return {"problems": list(chain.from_iterable(await session.run_everywhere(find)))}
 
 
 async def rebuild(session: Session, params: Json) -> None:
-    def read_again(project: Project) -> None:
-        project.workspace.catch_up(force=True)
-        if project.workspace.keeper.error:
-            raise project.workspace.keeper.error
-
     for project in session.projects:
-        await session.in_thread(partial(read_again, project))
+        await session.in_thread(project.workspace.rebuild)

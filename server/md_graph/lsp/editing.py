@@ -98,7 +98,7 @@ class Editor:
                     fix.title, types.CodeActionKind.QuickFix, diagnostics, fix.is_certain, edit=edit
                 )
             )
-        if contents := table_of_contents(context.document, first):
+        if contents := table_of_contents(context.document, context.view.tree.site(path), first):
             edit = self._workspace_edit(context, {path: [contents[1]]})
             actions.append(types.CodeAction(contents[0], types.CodeActionKind.Source, edit=edit))
         return [action for action in actions if not params.context.only or action.kind in params.context.only]

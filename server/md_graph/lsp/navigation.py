@@ -120,7 +120,7 @@ def folding_ranges(context: Context, params: types.FoldingRangeParams) -> list[t
 def _tree_item(context: Context, place: Place) -> types.CallHierarchyItem:
     span = context.range(Span(place.lines[1], 0, place.lines[1], 0), place.path) if place.lines else _TOP
     return types.CallHierarchyItem(
-        name=place.name or context.view.title(place.path),
+        name=place.name or context.view.documents.title(place.path),
         kind=types.SymbolKind.String if place.lines else types.SymbolKind.File,
         uri=context.project.uri(place.path),
         range=span,

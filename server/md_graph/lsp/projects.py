@@ -107,13 +107,13 @@ class Projects:
         if uri in self._open:
             project, path = self._open.pop(uri)
             project.buffers.pop(path, None)
-            project.workspace.keeper.set_draft(path, None)
+            project.workspace.withdraw_draft(path)
 
     def retire_unused(self) -> None:
         for key, project in list(self._projects.items()):
             if not project.folders and not project.buffers:
                 del self._projects[key]
-                project.workspace.keeper.close(0)
+                project.workspace.close(0)
 
     def _project(self, root: Path, given: Path, real: Path, storage: Storage) -> Project:
         if (root, storage) not in self._projects:

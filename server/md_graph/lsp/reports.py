@@ -62,7 +62,7 @@ class Diagnostics:
 def _diagnose(context: Context) -> list[tuple[str, int, list[types.Diagnostic]]]:
     view, results = context.view, []
     for path, buffer in context.buffers.items():
-        references = view.outbound(path)
+        references = view.graph.outbound(path)
         if not view.is_complete:  # Without a whole index, a name that is not found may still exist.
             references = [
                 each for each in references if each.edge.kind != "wiki" or each.target.status == "found"
@@ -84,14 +84,14 @@ class Status:
         self._shown: dict[Project, set[str]] = {}
 
     def report(self, project: Project) -> None:
-        self._show(project, [*project.workspace.take_notices(), str(project.workspace.keeper.error or "")])
+        self._show(project, [*project.workspace.take_notices(), str(project.workspace.error or "")])
         self.send()
 
     def send(self) -> None:
         session = self._session
-        states = [each.workspace.keeper.state() for each in session.projects]
+        states = [each.workspace.status() for each in session.projects]
         done, total = (sum(state.progress[part] for state in states if state.progress) for part in (0, 1))
-        is_building = any(each.workspace.keeper.is_building for each in session.projects)
+        is_building = any(each.workspace.is_building for each in session.projects)
         errors = [state.error for state in states if state.error]
         self._progress(done, total)
         if session.setting("initializationOptions.statusNotifications"):

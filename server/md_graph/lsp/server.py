@@ -143,12 +143,12 @@ class Server:
             projects = list(self.session.projects)
             for timeout in (0, 0.5):
                 for project in projects:
-                    project.workspace.keeper.close(timeout)
+                    project.workspace.close(timeout)
 
         leave(status, close_all)
 
     def _on_index_change(self, project: Project) -> None:
-        if not project.workspace.keeper.is_building:
+        if not project.workspace.is_building:
             self._diagnostics.schedule(project, 0.02)
             self._refresh_lenses()
 
@@ -163,7 +163,7 @@ class Server:
     def _store(self, buffer: Buffer, *, delay: float = TYPING_PAUSE) -> None:
         project, path = self.session.projects.open(buffer)
         if is_markdown(path) and buffer.uri.startswith("file:"):
-            project.workspace.keeper.set_draft(path, buffer.document)
+            project.workspace.set_draft(path, buffer.document)
         self._diagnostics.schedule(project, delay)
 
     def _did_open(self, params: types.DidOpenTextDocumentParams) -> None:
@@ -191,8 +191,8 @@ class Server:
         if buffer := self.session.projects.buffer(params.text_document.uri):
             project, path = self.session.projects.open(replace(buffer, is_new=False))
             if project.storage != "documents":
-                project.workspace.keeper.touch(path)
-                project.workspace.keeper.set_draft(path, None)
+                project.workspace.notice_change(path)
+                project.workspace.withdraw_draft(path)
 
     def _did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         projects, uri = self.session.projects, params.text_document.uri
@@ -218,7 +218,7 @@ class Server:
 
     def _did_rename_files(self, params: types.RenameFilesParams) -> None:
         for project in self.session.projects:
-            project.workspace.keeper.touch(None)
+            project.workspace.notice_change(None)
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:

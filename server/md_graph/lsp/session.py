@@ -11,7 +11,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from md_graph.errors import MdGraphError
-from md_graph.links.flavors import RULES
 from md_graph.lsp.context import Context
 from md_graph.lsp.projects import Project, Projects
 from md_graph.lsp.protocol import Connection
@@ -73,13 +72,11 @@ class Session:
 
             return await self.in_thread(lambda: workspace.ask_within(patience, answer, buffers).result)
 
-        if need == "targets" and workspace.keeper.is_building and await ask(0, _finds_by_name):
+        if need == "targets" and workspace.is_building and await ask(0, _finds_by_name):
             need = "graph"
-        while need == "graph" and workspace.keeper.is_building:
+        while need == "graph" and workspace.is_building:
             await self._index_changed.wait()  # Here, and not in a thread, a request can be cancelled.
-        patience = {"document": 0, "targets": 0 if workspace.keeper.is_building else None, "graph": None}[
-            need
-        ]
+        patience = {"document": 0, "targets": 0 if workspace.is_building else None, "graph": None}[need]
         result: Result = await ask(patience, work)
         return result
 
@@ -90,4 +87,6 @@ class Session:
 def _finds_by_name(context: Context) -> bool:
     """A path is looked up on disk, but a name needs the whole index."""
     document = context.document
-    return RULES[document.flavor].finds_by_name or any(link.kind == "wiki" for link in document.content.links)
+    return context.view.tree.site(context.path).needs_names or any(
+        link.kind == "wiki" for link in document.content.links
+    )

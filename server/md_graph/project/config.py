@@ -4,28 +4,47 @@ from __future__ import annotations
 
 import difflib
 import os
-import tomllib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from md_graph.errors import ConfigError
-from md_graph.model import FLAVORS, PROBLEM_CODES, Flavor, ProblemCode, Severity
+from md_graph.model import MARKDOWN_SUFFIXES, PROBLEM_CODES, ProblemCode, Severity
+from md_graph.paths import is_outside, join
 from md_graph.project.ignore import compile_patterns
 from md_graph.project.root import CONFIG, STORE, checked_store
+from md_graph.publishers import FLAVORS
+from md_graph.syntax.data import load_toml
 from md_graph.text import decode
 
 LANGUAGES = ("en", "zh")
-KEYS = ("include", "exclude", "language", "flavor", "max_file_size", "share_unsaved", "diagnostics")
+KEYS = (
+    *("include", "exclude", "extra_folders", "extensions", "language", "flavor", "wiki_links"),
+    *("max_file_size", "share_unsaved", "site", "diagnostics"),
+)
+SITE_KEYS = ("publisher", "root", "source", "base", "strict")
+
+
+class SiteSetting(NamedTuple):
+    publisher: str
+    root: str = ""
+    source: str | None = None
+    base: str | None = None
+    is_strict: bool = False
 
 
 @dataclass(frozen=True)
 class Config:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    extra_folders: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = MARKDOWN_SUFFIXES  # Of documents, in lower case.
     language: str = "en"
-    flavor: Flavor | None = None
+    flavor: str | None = None
+    wiki_links: str | None = None
+    sites: tuple[SiteSetting, ...] = ()
     max_file_size: int = 10 * 1024 * 1024
     share_unsaved: bool = True
     severities: Mapping[ProblemCode, Severity] = field(default_factory=dict)
@@ -52,7 +71,7 @@ def load_config(root: Path) -> Config:
     if not os.path.isfile(root / STORE / CONFIG):
         return Config()
     try:
-        return _read(tomllib.loads(decode((checked_store(root) / CONFIG).read_bytes())))
+        return _read(load_toml(decode((checked_store(root) / CONFIG).read_bytes())))
     except (OSError, ValueError) as error:
         raise ConfigError(f"{STORE}/{CONFIG}: {error}. Correct that file, and save it as UTF-8.") from error
 
@@ -67,9 +86,24 @@ def _read(table: dict[str, Any]) -> Config:
     share = table.get("share_unsaved", True)
     _require(isinstance(share, bool), "share_unsaved", share, "true or false")
     flavor = _choice("flavor", table.get("flavor", "auto"), ("auto", *FLAVORS))
+    wiki_links = _choice("wiki_links", table.get("wiki_links", "auto"), ("auto", "page-first", "label-first"))
+    sites = table.get("site", [])
+    _require(
+        isinstance(sites, list) and all(isinstance(site, dict) for site in sites),
+        "site",
+        sites,
+        "written as [[site]]",
+    )
     return Config(
         include=_patterns("include", table.get("include", [])),
         exclude=_patterns("exclude", table.get("exclude", [])),
+        extra_folders=tuple(
+            _folder("extra_folders", each)
+            for each in _strings("extra_folders", table.get("extra_folders", []))
+        ),
+        suffixes=_suffixes(table.get("extensions", [])),
+        wiki_links=None if wiki_links == "auto" else wiki_links,
+        sites=tuple(map(_site, sites)),
         language=_choice("language", table.get("language", "en"), LANGUAGES),
         flavor=None if flavor == "auto" else flavor,
         max_file_size=size,
@@ -83,9 +117,41 @@ def _read(table: dict[str, Any]) -> Config:
     )
 
 
+def _site(table: dict[str, Any]) -> SiteSetting:
+    _check_keys(table, SITE_KEYS, "site.")
+    base, is_strict = table.get("base"), table.get("strict", False)
+    _require(
+        base is None or (isinstance(base, str) and "//" not in base),
+        "site.base",
+        base,
+        'a path such as "/manual/"',
+    )
+    _require(isinstance(is_strict, bool), "site.strict", is_strict, "true or false")
+    return SiteSetting(
+        _choice("site.publisher", table.get("publisher"), tuple(FLAVORS)),
+        _folder("site.root", table.get("root", ".")),
+        _folder("site.source", table["source"]) if "source" in table else None,
+        base,
+        is_strict,
+    )
+
+
+def _folder(key: str, value: Any) -> str:
+    _require(isinstance(value, str) and "\0" not in value, key, value, "a folder")
+    folder = join("", value.strip().replace("\\", "/"))
+    _require(not is_outside(folder), key, value, "a folder inside the project")
+    return folder
+
+
+def _suffixes(value: Any) -> tuple[str, ...]:
+    extra = ["." + extension.lstrip("*.").lower() for extension in _strings("extensions", value)]
+    _require(all(re.fullmatch(r"\.[\w-]+", suffix) for suffix in extra), "extensions", value, 'like [".qmd"]')
+    return tuple(dict.fromkeys((*MARKDOWN_SUFFIXES, *extra)))
+
+
 def _require(holds: bool, key: str, value: object, expected: str) -> None:
     if not holds:
-        raise ValueError(f"`{key}` must be {expected}, not {value!r}")
+        raise ValueError(f"`{key}` must be {expected}, not {value!r:.200}")
 
 
 def _check_keys(table: dict[str, Any], known: Sequence[str], prefix: str = "") -> None:
@@ -102,13 +168,13 @@ def _choice(key: str, value: Any, choices: Sequence[str]) -> Any:
 
 def _strings(key: str, value: Any) -> tuple[str, ...]:
     is_strings = isinstance(value, list) and all(isinstance(item, str) for item in value)
-    _require(is_strings, key, value, "a list of patterns")
+    _require(is_strings, key, value, "a list of strings")
     return tuple(item.strip() for item in value)
 
 
 def _patterns(key: str, value: Any) -> tuple[str, ...]:
     patterns = tuple(
-        pattern.removeprefix(".") if pattern[:2] == "./" else pattern for pattern in _strings(key, value)
+        pattern.removeprefix(".") if pattern.startswith("./") else pattern for pattern in _strings(key, value)
     )
     for pattern in patterns:
         _require(compile_patterns((pattern,)) is not None, key, pattern, "patterns as in .gitignore")

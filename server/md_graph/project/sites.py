@@ -1,94 +1,181 @@
-"""Which publisher renders a folder, told by the nearest marker."""
+"""Finding a project's sites, and which one a file belongs to."""
 
 from __future__ import annotations
 
+import dataclasses
 import os
-import posixpath
-import re
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from md_graph.model import Flavor
-from md_graph.text import decode
+from md_graph.paths import ancestors, is_outside, join, parent
+from md_graph.project.config import Config, SiteSetting
+from md_graph.publishers import DEFAULT_PUBLISHER, FLAVORS, PUBLISHERS
+from md_graph.publishers.settings import FileState, Settings, file_state
+from md_graph.publishers.site import Site
+from md_graph.text import well_formed
 
-MARKERS: dict[str, Flavor] = {
-    ".obsidian": "obsidian",
-    "mkdocs.yml": "mkdocs",
-    "mkdocs.yaml": "mkdocs",
-    "book.toml": "mdbook",
-    "_config.yml": "jekyll",
-    **dict.fromkeys((f"docusaurus.config.{suffix}" for suffix in ("js", "ts", "mjs", "cjs")), "docusaurus"),
-    **dict.fromkeys(("hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config.toml"), "hugo"),
-}
-# One key is all we need, and mkdocs.yml is often full of tags that a safe YAML loader refuses.
-_SOURCE_FOLDER: dict[Flavor, tuple[re.Pattern[str], str]] = {
-    "mkdocs": (re.compile(r"""^docs_dir:[ \t]*["']?([^"'#\r\n]+)""", re.MULTILINE), "docs"),
-    "mdbook": (re.compile(r"""^[ \t]*src[ \t]*=[ \t]*["']([^"']+)""", re.MULTILINE), "src"),
-}
-
-
-class Site(NamedTuple):
-    flavor: Flavor
-    root: str  # The folder that is published, relative to the project.
-
-
-def is_within(path: str, folder: str) -> bool:
-    return not folder or path == folder or path.startswith(folder + "/")
+# The names that a watcher has to notice, because a site may come or go with them.
+MARKERS = frozenset(marker.partition("/")[0] for publisher in PUBLISHERS for marker in publisher.markers)
+# Settings down to this depth may claim any folder, as `website/` does `../docs`.
+# Deeper ones claim only what is below them.
+_SEARCHED_DEPTH = 3
+_LEVELS_ABOVE_PROJECT = 2
 
 
 class Sites:
-    """Looks at each folder once, so make a new one when markers may have changed."""
+    """Looks at each folder once. Make a new one when a marker comes or goes, or on `has_changed`."""
 
-    def __init__(self, root: Path, override: Flavor | None) -> None:
+    def __init__(self, root: Path, config: Config, skips_folder: Callable[[str], bool]) -> None:
         self._root = root
-        self._override = override
+        self._config = config
+        self._skips_folder = skips_folder
+        self._lock = threading.RLock()
+        self._seen: dict[tuple[str, bool], FileState] = {}
         self._declared: dict[str, list[Site]] = {}
-        self._sites: dict[str, Site] = {}
+        self._by_folder: dict[str, Site] = {}
+        self._searched: list[Site] | None = None
+        self._shared: dict[Site, Site] = {}
 
     def of(self, path: str) -> Site:
-        folder = path.rpartition("/")[0]
-        site = self._sites.get(folder)
+        folder = parent(path)
+        site = self._by_folder.get(folder)
         if site is None:
-            # A README beside mkdocs.yml is not part of the site: people read it on the code host.
-            holding = (site for site in self._candidates(folder) if is_within(folder, site.root))
-            site = next(holding, Site("github", ""))
-            if self._override and self._override != site.flavor:
-                site = Site(self._override, site.root if self._override != "github" else "")
-            self._sites[folder] = site
+            with self._lock:
+                site = self._by_folder[folder] = self._choose(folder)
         return site
 
-    def _candidates(self, folder: str) -> list[Site]:
+    def known(self) -> list[Site]:
+        """The sites that are configured or lie near the project's root."""
+        with self._lock:
+            if self._searched is None:
+                configured = [self._configured(setting) for setting in self._config.sites]
+                taken = {site.root for site in configured}
+                found = [site for site in self._search() if site.root not in taken]
+                self._searched = [*configured, *found]
+            return self._searched
+
+    def owning(self, link_file: str) -> Site | None:
+        """The site whose settings file with links this is."""
+        with self._lock:
+            candidates = [*self.known(), *self._declared_in(parent(link_file))]
+        return next((site for site in candidates if link_file in site.link_files), None)
+
+    def has_changed(self) -> bool:
+        """Whether anything that the settings were read from is different now. It costs a `stat` for each."""
+        with self._lock:
+            seen = list(self._seen.items())
+        return any(
+            file_state(path, with_entries=with_entries) != state for (path, with_entries), state in seen
+        )
+
+    def _choose(self, folder: str) -> Site:
+        enclosing = [] if is_outside(folder) else [folder, *ancestors(folder)]
+        deeper = [
+            site
+            for each in enclosing
+            if each.count("/") >= _SEARCHED_DEPTH
+            for site in self._declared_in(each)
+        ]
+        configured = self.known()[: len(self._config.sites)]
+        # A README beside the settings is not part of the site: people read it on the code host.
+        holding = [site for site in (*self.known(), *deeper) if site.source_of(folder) is not None]
+        site = max(
+            holding,
+            key=lambda site: (site.is_generator or site in configured, len(site.source_of(folder) or "")),
+            default=None,
+        )
+        site = site or self._read(DEFAULT_PUBLISHER, "", "") or DEFAULT_PUBLISHER()
+        if self._config.flavor and site not in configured:
+            site = self._as_flavor(self._config.flavor, site, folder)
+        return self._shared.setdefault(site, site)
+
+    def _as_flavor(self, flavor: str, site: Site, folder: str) -> Site:
+        publisher = FLAVORS[flavor]
+        if type(site) is not publisher:
+            root = site.source_of(folder) or "" if publisher.is_generator else ""
+            site = self._assumed(publisher, root)
+            if site.source_of(folder) is None:
+                site = dataclasses.replace(site, sources=(*site.sources, root))
+        return dataclasses.replace(site, **publisher.variants.get(flavor, {}))
+
+    def _configured(self, setting: SiteSetting) -> Site:
+        publisher = FLAVORS[setting.publisher]
+        site = self._assumed(publisher, setting.root)
+        site = dataclasses.replace(
+            site, is_strict=setting.is_strict, **publisher.variants.get(setting.publisher, {})
+        )
+        if setting.source is not None:
+            site = dataclasses.replace(site, sources=(setting.source, *site.sources[1:]))
+        return site if setting.base is None else site.with_base(setting.base)
+
+    def _assumed(self, publisher: type[Site], folder: str) -> Site:
+        """The user says that this site is there, with or without its settings."""
+        settings = Settings(self._root, folder, "", self._seen)
+        present = (name for name in publisher.markers if settings.has_file(name) or settings.has_folder(name))
+        site = self._read(publisher, folder, next(present, "")) or self._read(publisher, folder, "")
+        site = site or publisher(root=folder, sources=(folder,))
+        if any(os.path.isdir(self._root / source) for source in site.sources):
+            return site
+        return dataclasses.replace(site, sources=(folder, *site.sources[1:]))
+
+    def _read(self, publisher: type[Site], folder: str, marker: str) -> Site | None:
+        site = publisher.read(Settings(self._root, folder, marker, self._seen))
+        if site is None or self._config.wiki_links is None:
+            return site
+        return dataclasses.replace(site, label_first=self._config.wiki_links == "label-first")
+
+    def _search(self) -> Iterator[Site]:
+        level = [""]
+        for _ in range(_SEARCHED_DEPTH + 1):
+            below = []
+            for folder in level:
+                names, subfolders = self._list(folder)
+                yield from self._declared_in(folder, names)
+                below += [
+                    path for name in sorted(subfolders) if not self._skips_folder(path := join(folder, name))
+                ]
+            level = below
+        yield from self._above_project()
+
+    def _above_project(self) -> Iterator[Site]:
+        """The project may itself be a site's `docs` folder."""
+        folder = ""
+        for _ in range(_LEVELS_ABOVE_PROJECT):
+            if os.path.lexists(self._root / folder / ".git"):
+                return
+            folder = join(folder, "..")
+            for site in self._declared_in(folder):
+                if site.is_generator and any(not is_outside(source) for source in site.sources):
+                    yield dataclasses.replace(site, link_files=())
+
+    def _list(self, folder: str) -> tuple[set[str], list[str]]:
+        """A folder's markers, and its subfolders."""
+        markers, subfolders = set(), []
+        try:
+            with os.scandir(self._root / folder) as entries:
+                for entry in entries:
+                    if entry.name in MARKERS:
+                        markers.add(entry.name)
+                    if entry.is_dir(follow_symlinks=False) and well_formed(entry.name) == entry.name:
+                        subfolders.append(entry.name)
+        except (OSError, ValueError):
+            pass
+        return markers, subfolders
+
+    def _declared_in(self, folder: str, names: set[str] | None = None) -> list[Site]:
         if folder not in self._declared:
-            outer = self._candidates(folder.rpartition("/")[0]) if folder else self._enclosing()
-            self._declared[folder] = _declared_in(self._root, folder) + outer
+            present = self._list(folder)[0] if names is None else names
+            settings = Settings(self._root, folder, "", self._seen)
+            sites = []
+            for publisher in PUBLISHERS if present else ():
+                markers = (name for name in publisher.markers if name.partition("/")[0] in present)
+                marker = next((name for name in markers if "/" not in name or settings.has_file(name)), None)
+                if marker and (site := self._read(publisher, folder, marker)):
+                    sites.append(site)
+            # An unknown generator is a guess, which a known one in the same folder rules out.
+            generators = [site for site in sites if site.is_generator]
+            self._declared[folder] = generators + [
+                site for site in sites if not site.is_generator and not (generators and site.doubts)
+            ]
         return self._declared[folder]
-
-    def _enclosing(self) -> list[Site]:
-        """The project may itself be a site's `docs` or `src` folder."""
-        name = self._root.name
-        beside = _declared_in(self._root.parent, "", read_markers=False)
-        return [Site(site.flavor, "") for site in beside if site.root == name]
-
-
-def _declared_in(root: Path, folder: str, *, read_markers: bool = True) -> list[Site]:
-    base = os.path.join(root, folder)
-    sites = []
-    for name, flavor in MARKERS.items():
-        marker = os.path.join(base, name)
-        if not os.access(marker, os.R_OK):
-            continue
-        if name == "config.toml" and not os.path.isdir(os.path.join(base, "content")):
-            continue
-        source = folder
-        if flavor in _SOURCE_FOLDER:
-            readable = read_markers and os.path.isfile(marker) and not os.path.islink(marker)
-            settings = decode(Path(marker).read_bytes()) if readable else ""
-            pattern, default = _SOURCE_FOLDER[flavor]
-            setting = pattern.search(settings)
-            named = posixpath.normpath(posixpath.join(folder, setting[1].strip() if setting else default))
-            if not named.startswith((".", "/")) and os.path.isdir(root / named):
-                source = named
-            if flavor == "mkdocs" and re.search(r"^\s*slugify:", settings, re.MULTILINE):
-                flavor = "mkdocs-unicode"
-        sites.append(Site(flavor, source))
-    return sites

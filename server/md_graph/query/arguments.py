@@ -14,9 +14,9 @@ from urllib.parse import unquote
 from md_graph.errors import MdGraphError, OutdatedNodeError, UnknownPathError
 from md_graph.index.reader import Node
 from md_graph.links.destination import name_key
-from md_graph.links.paths import is_outside, join
 from md_graph.links.resolver import Target
 from md_graph.model import is_markdown
+from md_graph.paths import file_name, is_outside, join, parent
 from md_graph.project.ignore import compile_patterns
 from md_graph.query.view import View
 from md_graph.text import nfc, well_formed
@@ -65,11 +65,11 @@ def nearest(wanted: str, choices: Collection[str], limit: int = 3, cutoff: int =
 
 def nearest_paths(wanted: str, paths: Collection[str], limit: int = 3) -> list[str]:
     """A file of the same name elsewhere is likelier than a similar name."""
-    name = "/" + wanted.rpartition("/")[2].lower()
+    name = "/" + file_name(wanted).lower()
     namesakes = [path for path in paths if f"/{path}".lower().endswith((name, name + ".md"))]
     found = [*nearest(wanted, namesakes, limit, 0), *nearest(wanted, paths, limit, 65)]
     if not found:
-        by_name = {"/" + path.rpartition("/")[2]: path for path in paths}
+        by_name = {"/" + file_name(path): path for path in paths}
         found = [by_name[close] for close in nearest(name, by_name, limit, 70)]
     return list(dict.fromkeys(found))[:limit]
 
@@ -88,8 +88,8 @@ def project_path(view: View, written: str) -> str:
 
 
 def unknown_path(view: View, path: str) -> UnknownPathError:
-    files = view.reader.paths()
-    folders = {file.rpartition("/")[0] for file in files} - {""}
+    files = view.documents.paths()
+    folders = {parent(file) for file in files} - {""}
     record = view.reader.file(path)
     is_ignored = is_markdown(path) and not view.scope.admits(path) and os.path.exists(view.root / path)
     reason = record.warning if record else "it is ignored or excluded" if is_ignored else ""
@@ -124,7 +124,7 @@ def find_place(view: View, written: str) -> Place:
         return Place(found)
     target = view.resolver.resolve_fragment(found, "wiki", Target("found", found), unquote(fragment))
     if target.problem:
-        names = [anchor.name for anchor in view.anchors(found) or () if anchor.kind != "pattern"]
+        names = [anchor.name for anchor in view.documents.anchors(found) or () if anchor.kind != "pattern"]
         close = nearest(fragment, names, cutoff=0)
         raise UnknownPathError(f"{found}#{fragment}", [f"{found}#{name}" for name in close])
     if target.line is None:
@@ -177,7 +177,7 @@ def matching_paths(view: View, written: str) -> list[str]:
     elif file := find_file(view, path):
         paths = [file]
     elif is_glob(path) and (spec := compile_patterns((_as_ignore_pattern(written, path),))):
-        paths = [file for file in view.reader.paths() if spec.match_file(nfc(file))]
+        paths = [file for file in view.documents.paths() if spec.match_file(nfc(file))]
     else:
         paths = [file for file in view.reader.named(name_key(path)) if file.endswith("/" + path)]
     if not paths:

@@ -14,8 +14,9 @@ from md_graph.links.tree import ChangedTree
 from md_graph.model import Problem
 from md_graph.query.arguments import clamp, parse_time
 from md_graph.query.check import problems_in
+from md_graph.query.graph import Reference
 from md_graph.query.keywords import keywords
-from md_graph.query.view import Reference, View
+from md_graph.query.view import View
 from md_graph.sync.history import Hunk
 from md_graph.text import caseless
 
@@ -161,9 +162,9 @@ def _broken_by(view: View, files: list[FileChange]) -> list[Problem]:
     """Links that are broken now, and lead to what was removed or stand in what was written."""
     suspects: list[Reference] = []
     gone = [file.old_path or file.path for file in files if file.kind in ("deleted", "moved")]
-    as_before = Resolver(ChangedTree(view, restored=gone))
+    as_before = Resolver(ChangedTree(view.tree, restored=gone))
     for path in gone:
-        for source, edge, _ in view.inbound(path, as_before):
+        for source, edge, _ in view.graph.inbound(path, as_before):
             suspects.append(
                 Reference(source, edge, view.resolver.resolve(source, edge.kind, edge.destination))
             )
@@ -176,13 +177,13 @@ def _broken_by(view: View, files: list[FileChange]) -> list[Problem]:
             for anchor, (title, _) in details["lost_anchors"].items()
             for name in (anchor, title)
         }
-        for reference in view.inbound(file.path) if lost or file.kind == "added" else ():
+        for reference in view.graph.inbound(file.path) if lost or file.kind == "added" else ():
             if (
                 file.kind == "added"
                 or caseless(split(reference.edge.kind, reference.edge.destination)[1]) in lost
             ):
                 suspects.append(reference)
-        for reference in view.outbound(file.path):
+        for reference in view.graph.outbound(file.path):
             places = (reference.edge.span.line, reference.edge.written_at.line)
             if file.kind != "changed" or any(
                 first <= at <= last for first, last, _ in file.lines for at in places

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from md_graph.links.destination import INDEX_STEMS, name_key, split
-from md_graph.model import Problem
-from md_graph.query.view import Reference, View
+from md_graph.model import Doubt, Problem
+from md_graph.paths import is_within, parent
+from md_graph.query.graph import Reference
+from md_graph.query.view import View
 
 
 def problem_of(view: View, reference: Reference) -> Problem | None:
@@ -18,7 +22,9 @@ def problem_of(view: View, reference: Reference) -> Problem | None:
     if any(fnmatchcase(spelling, pattern) for pattern in config.ignored_targets for spelling in spellings):
         return None
     severity = config.severity(target.problem)
-    message = _message(reference) + " No link uses this definition." * (edge.kind == "definition")
+    message = _message(reference)
+    if edge.kind == "definition":
+        message += " No link uses this definition."
     return Problem(source, edge.written_at, target.problem, severity, edge.written, message)
 
 
@@ -29,7 +35,7 @@ def _message(reference: Reference) -> str:
         case "missing-file" if edge.kind == "wiki":
             return f"No file or alias is named '{path}'."
         case "missing-file":
-            return f"'{target.path}' does not exist."
+            return target.why or f"'{target.path}' does not exist."
         case "missing-anchor":
             return f"'{target.path}' has no heading or anchor '#{fragment}'."
         case "undefined-reference":
@@ -50,18 +56,38 @@ def problems_in(view: View, references: list[Reference]) -> list[Problem]:
     return sorted(problem for problem in problems if problem)
 
 
-def check(view: View) -> tuple[list[Problem], list[str]]:
-    """All problems, and the orphans: documents that no other links to, except the top index page."""
-    paths = view.reader.paths()
+class Checked(NamedTuple):
+    problems: list[Problem]
+    orphans: list[str]  # Documents that nothing else links to, except a site's top page.
+    undecided: Counter[Doubt]  # How many links each doubt kept from a verdict.
+
+
+def check(view: View, folder: str = "") -> Checked:
+    """What is wrong inside `folder`. Links from anywhere count against being an orphan."""
+    paths = view.documents.paths()
     problems: list[Problem] = []
     linked: set[str] = set()
-    for path in paths:
-        references = view.outbound(path)
-        problems += problems_in(view, references)
-        linked.update(target.path for _, _, target in references if target.is_file and target.path != path)
+    undecided: Counter[Doubt] = Counter()
+    for path in sorted([*paths, *view.graph.link_files()]):
+        references = view.graph.outbound(path)
+        linked.update(target.path for _, _, target in references if target.path != path and target.is_file)
+        if is_within(path, folder):
+            problems += problems_in(view, references)
+            undecided.update(target.doubt for _, _, target in references if target.doubt)
 
     def is_entry_page(path: str) -> bool:
         is_index = name_key(path) in (*INDEX_STEMS, "summary")
-        return is_index and path.rpartition("/")[0] in ("", view.site(path).root)
+        return is_index and parent(path) in ("", *view.tree.site(path).sources)
 
-    return problems, [path for path in paths if path not in linked and not is_entry_page(path)]
+    orphans = [
+        path for path in paths if path not in linked and is_within(path, folder) and not is_entry_page(path)
+    ]
+    return Checked(problems, orphans, undecided)
+
+
+def problems_of_buffer(view: View, path: str, *, has_folder: bool) -> list[Problem]:
+    """A document that was never saved has no folder for its paths to start from."""
+    references = view.graph.outbound(path)
+    return problems_in(
+        view, [each for each in references if has_folder or each.target.problem != "missing-file"]
+    )

@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 from md_graph.errors import MdGraphError
 from md_graph.model import ProblemCode, is_markdown
 from md_graph.query.arguments import Place, clamp, find_node, find_place
-from md_graph.query.view import Reference, View
+from md_graph.query.graph import Reference
+from md_graph.query.view import View
 
 DIRECTIONS = ("inbound", "outbound", "both")
 MAX_DEPTH = 30
@@ -77,22 +78,24 @@ def navigate(
     ]
     page = entries[offset : offset + clamp(max_results, 1, MAX_RESULTS)]
     for entry in page:
-        entry.title = view.title(entry.path) if entry.status == "found" and is_markdown(entry.path) else ""
-        entry.is_unsaved = entry.links[0].path in view.drafts
+        entry.title = (
+            view.documents.title(entry.path) if entry.status == "found" and is_markdown(entry.path) else ""
+        )
+        entry.is_unsaved = entry.links[0].path in view.documents.drafts
     totals = Counter(entry.direction for entry in entries)
-    return Navigation(start, view.title(start.path), direction, depth, offset, totals, page)
+    return Navigation(start, view.documents.title(start.path), direction, depth, offset, totals, page)
 
 
 def backlinks(view: View, place: Place) -> list[Reference]:
     """Links from other files to a file, or from anywhere to some of its lines."""
-    return backlinks_among(view, view.inbound(place.path), place)
+    return backlinks_among(view, view.graph.inbound(place.path), place)
 
 
 def backlinks_among(view: View, inbound: list[Reference], place: Place) -> list[Reference]:
     if place.lines is None:
         return [reference for reference in inbound if reference.source != place.path]
     first, last = place.lines
-    is_title = bool(place.name) and place.name == view.title(place.path)
+    is_title = bool(place.name) and place.name == view.documents.title(place.path)
 
     def lands_there(reference: Reference) -> bool:
         if reference.target.line is None:  # A link to the file is a link to its title.
@@ -107,7 +110,7 @@ def _neighbours(view: View, place: Place, direction: str) -> Iterator[tuple[str,
         yield from ((reference.source, reference) for reference in backlinks(view, place))
         return
     first, last = place.lines or (0, float("inf"))
-    for reference in view.outbound(place.path):
+    for reference in view.graph.outbound(place.path):
         _, edge, target = reference
         if first <= edge.span.line <= last and (edge.destination or target.problem):
             is_local = target.status == "found" or (target.status == "missing" and edge.kind != "wiki")
@@ -146,11 +149,11 @@ def link_graph(view: View, paths: list[str]) -> dict[str, Any]:
     counts = Counter(
         (path, target.path)
         for path in paths
-        for _, _, target in view.outbound(path)
+        for _, _, target in view.graph.outbound(path)
         if target.status == "found" and target.path in members and target.path != path
     )
     return {
-        "nodes": [{"id": path, "title": view.title(path)} for path in paths],
+        "nodes": [{"id": path, "title": view.documents.title(path)} for path in paths],
         "edges": [
             {"source": source, "target": target, "count": count} for (source, target), count in counts.items()
         ],
@@ -164,8 +167,10 @@ def neighbourhood(view: View, start: str, depth: int, limit: int) -> tuple[dict[
     for path in queue:
         if distances[path] >= clamp(depth, 1, MAX_DEPTH):
             break
-        targets = (target.path for _, _, target in view.outbound(path) if target.is_file)
-        for other in chain(filter(is_markdown, targets), (source for source, _, _ in view.inbound(path))):
+        targets = (target.path for _, _, target in view.graph.outbound(path) if target.is_file)
+        for other in chain(
+            filter(is_markdown, targets), (source for source, _, _ in view.graph.inbound(path))
+        ):
             if other not in distances:
                 if len(distances) == limit:
                     return distances, True

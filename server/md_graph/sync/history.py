@@ -11,6 +11,7 @@ from md_graph.index.reader import FileRecord
 from md_graph.index.rows import Rows, unpack
 from md_graph.index.writer import Version, Writer
 from md_graph.model import Anchor
+from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import parse
 
 _MOVE_WINDOW = 60.0  # A deletion and an addition this many seconds apart can still be one move.
@@ -49,7 +50,9 @@ def diff(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     return hunks if len(hunks) <= _MAX_HUNKS else [whole]
 
 
-def record_version(writer: Writer, old: FileRecord | None, new: Version, is_first_build: bool) -> None:
+def record_version(
+    writer: Writer, old: FileRecord | None, new: Version, dialect: Dialect, is_first_build: bool
+) -> None:
     """Call it before `new` replaces `old`."""
     if new.rows is None or (old and old.digest == new.digest):
         return
@@ -59,7 +62,7 @@ def record_version(writer: Writer, old: FileRecord | None, new: Version, is_firs
     if old and old.skipped:
         writer.add_change(at, new.path, "changed", title)
     elif old and old.size >= 0:
-        if details := _details(writer, old, unpack(new.saved), new.rows):
+        if details := _details(writer, old, unpack(new.saved), new.rows, dialect):
             writer.add_change(at, new.path, "changed", title, details=details)
     elif is_first_build:
         writer.add_change(min(now, new.stamp.mtime_ns / 1e9), new.path, "found", title)
@@ -74,13 +77,15 @@ def record_deletion(writer: Writer, old: FileRecord) -> None:
         writer.add_change(time.time(), old.path, "deleted", old.title, digest=old.digest)
 
 
-def _details(writer: Writer, old: FileRecord, text: str, rows: Rows) -> dict[str, Any] | None:
+def _details(
+    writer: Writer, old: FileRecord, text: str, rows: Rows, dialect: Dialect
+) -> dict[str, Any] | None:
     old_text = writer.source(old, saved=True)
     lines = text.split("\n")
     hunks = diff(old_text.split("\n"), lines)
     if not hunks:
         return None
-    old_anchors = parse(old_text, old.flavor).anchors if old.draft_owner else writer.anchors(old)
+    old_anchors = parse(old_text, dialect).anchors if old.draft_owner else writer.anchors(old)
     section_lines = [section[4] for section in rows.sections]
     described, new_text = [], []
     for hunk in hunks:

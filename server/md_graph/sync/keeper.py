@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from md_graph.errors import MdGraphError
-from md_graph.model import Flavor
 from md_graph.project.walk import Stamp, stamp_of
 from md_graph.sync.freshness import Freshness
 from md_graph.sync.sessions import Session
 from md_graph.sync.syncer import Storage, Syncer
 from md_graph.sync.watcher import DEBOUNCE, Hints, Watcher, create_watcher
+from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
 
 _TICK = 1.0
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 class _Draft(NamedTuple):
     due: float
-    document: Callable[[Flavor], Document] | None  # None withdraws it.
+    document: Callable[[Dialect], Document] | None  # None withdraws it.
     typed_over: Stamp
 
 
@@ -84,7 +84,7 @@ class Keeper:
     def touch(self, path: str | None) -> None:
         self._hints.add(path)
 
-    def set_draft(self, path: str, document: Callable[[Flavor], Document] | None) -> None:
+    def set_draft(self, path: str, document: Callable[[Dialect], Document] | None) -> None:
         draft = _Draft(
             time.monotonic() + (DEBOUNCE if document else 0), document, stamp_of(self.syncer.root, path)
         )
@@ -203,7 +203,7 @@ class Keeper:
         for path, draft in due.items():
             if draft.document and is_allowed:
                 syncer.reconciler.publish_draft(
-                    path, self._session.id, draft.document(syncer.scope.flavor(path)), draft.typed_over
+                    path, self._session.id, draft.document(syncer.scope.dialect(path)), draft.typed_over
                 )
             elif syncer.storage == "documents":
                 syncer.reconciler.forget(path)  # Nothing would keep it current.

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from md_graph.index.rows import build_rows, pack
 from md_graph.index.writer import Version
-from md_graph.model import Flavor
 from md_graph.project.walk import Stamp
+from md_graph.publishers.site import Site
 from md_graph.syntax.document import parse
 from md_graph.text import decode, unix_newlines
 
@@ -23,7 +23,7 @@ _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", 
 class Job(NamedTuple):
     path: str
     stamp: Stamp
-    flavor: Flavor
+    site: Site
     known_digest: bytes | None  # Content that needs no parsing.
     searchable: bool
 
@@ -35,18 +35,18 @@ def read_bytes(root: Path, path: str, limit: int) -> bytes:
 
 def load(root: Path, job: Job) -> Version:
     """The result has no rows if the file is skipped, or if its digest is the known one."""
-    path, stamp, flavor = job.path, job.stamp, job.flavor
+    path, stamp, site = job.path, job.stamp, job.site.fingerprint
     if stamp.obstacle:
-        return Version(path, stamp, flavor, warning=stamp.obstacle)
+        return Version(path, stamp, site, warning=stamp.obstacle)
     stamp = _trusted(stamp)
     try:
         data = read_bytes(root, path, stamp.size)
     except OSError as error:
         warning = f"cannot be read ({error.strerror}); check its permissions"
-        return Version(path, stamp._replace(ctime_ns=0), flavor, warning=warning)
+        return Version(path, stamp._replace(ctime_ns=0), site, warning=warning)
     digest = hashlib.blake2b(data, digest_size=16).digest()
     if digest == job.known_digest:
-        return Version(path, stamp, flavor, digest)
+        return Version(path, stamp, site, digest)
     text, warning = decode(data), ""
     if data.count(0, 0, 8192) > 8:
         text, warning = (
@@ -56,11 +56,11 @@ def load(root: Path, job: Job) -> Version:
     elif text.count("\ufffd") > data.count("\ufffd".encode()):
         warning = "not UTF-8, so it is indexed only as far as it reads; save it as UTF-8"
     text = unix_newlines(text)
-    document = parse(text, flavor)
+    document = parse(text, job.site.dialect(path))
     if document.refusal:
-        return Version(path, stamp, flavor, digest, f"{document.refusal}; split it, or exclude it")
+        return Version(path, stamp, site, digest, f"{document.refusal}; split it, or exclude it")
     return Version(
-        path, stamp, flavor, digest, warning, pack(text), build_rows(path, document, job.searchable)
+        path, stamp, site, digest, warning, pack(text), build_rows(path, document, job.site, job.searchable)
     )
 
 

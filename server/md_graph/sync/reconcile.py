@@ -116,7 +116,12 @@ class Reconciler:
 
     def _settle_one(self, writer: Writer, path: str, stamp: Stamp, force: bool) -> None:
         record = writer.file(path)
-        if record and record.stamp == stamp and record.flavor == self._scope.flavor(path) and not force:
+        if (
+            record
+            and record.stamp == stamp
+            and record.site == self._scope.sites.of(path).fingerprint
+            and not force
+        ):
             return
         if stamp is not ABSENT:
             version = load(self._scope.root, self._job(path, stamp, None if force else record))
@@ -127,10 +132,10 @@ class Reconciler:
             writer.remove(record)
 
     def _job(self, path: str, stamp: Stamp, record: FileRecord | None) -> Job:
-        flavor = self._scope.flavor(path)
-        is_reusable = record is not None and record.flavor == flavor and not record.draft_owner
+        site = self._scope.sites.of(path)
+        is_reusable = record is not None and record.site == site.fingerprint and not record.draft_owner
         return Job(
-            path, stamp, flavor, record.digest if record and is_reusable else None, self._database.searchable
+            path, stamp, site, record.digest if record and is_reusable else None, self._database.searchable
         )
 
     def _apply(
@@ -138,11 +143,11 @@ class Reconciler:
     ) -> None:
         if record and version.rows is None:
             is_same = version.digest == record.digest and version.warning in ("", record.warning)
-            if is_same and (version.stamp.obstacle, version.flavor) == (record.obstacle, record.flavor):
+            if is_same and (version.stamp.obstacle, version.site) == (record.obstacle, record.site):
                 if version.stamp != record.stamp:
                     writer.restamp(record, version.stamp)
                 return
-        history.record_version(writer, record, version, is_first_build)
+        history.record_version(writer, record, version, self._scope.dialect(version.path), is_first_build)
         if (
             record
             and record.draft_owner
@@ -150,7 +155,9 @@ class Reconciler:
         ):
             # The file was read again but not written, so its draft stands.
             text = writer.source(record)
-            version = self._as_draft(version, record.draft_owner, parse(text, version.flavor))
+            version = self._as_draft(
+                version, record.draft_owner, parse(text, self._scope.dialect(version.path))
+            )
         writer.store(version, record)
 
     def publish_draft(self, path: str, owner: str, document: Document, typed_over: Stamp) -> None:
@@ -160,8 +167,8 @@ class Reconciler:
             self.withdraw_drafts({path: owner})
             return
         self.update([path])
-        flavor = scope.flavor(path)
-        draft = self._as_draft(Version(path, ABSENT, flavor), owner, document)
+        site = scope.sites.of(path).fingerprint
+        draft = self._as_draft(Version(path, ABSENT, site), owner, document)
         with self._database.write() as writer:
             record = writer.file(path)
             if (record.stamp if record else ABSENT)[:2] != typed_over[:2] or (record and record.skipped):
@@ -196,12 +203,19 @@ class Reconciler:
             writer.remove(record)
             return
         saved = writer.source(record, saved=True)
-        rows = build_rows(path, parse(saved, record.flavor), self._database.searchable)
+        rows = build_rows(
+            path,
+            parse(saved, self._scope.dialect(path)),
+            self._scope.sites.of(path),
+            self._database.searchable,
+        )
         writer.store(
-            Version(path, record.stamp, record.flavor, record.digest, record.warning, pack(saved), rows),
+            Version(path, record.stamp, record.site, record.digest, record.warning, pack(saved), rows),
             record,
         )
 
     def _as_draft(self, version: Version, owner: str, document: Document) -> Version:
-        rows = build_rows(version.path, document, self._database.searchable)
+        rows = build_rows(
+            version.path, document, self._scope.sites.of(version.path), self._database.searchable
+        )
         return version._replace(rows=rows, draft=pack("\n".join(document.lines)), draft_owner=owner)

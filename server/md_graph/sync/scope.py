@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from md_graph.index.reader import Reader
-from md_graph.model import Flavor, is_markdown
+from md_graph.model import is_markdown
 from md_graph.project.config import Config
 from md_graph.project.ignore import IgnoreRules
 from md_graph.project.sites import Sites
 from md_graph.project.walk import ABSENT, Listing, Stamp, has_entry, is_reached_directly, stamp_of, walk
+from md_graph.syntax.dialect import Dialect
 
 
 @dataclass
@@ -29,13 +30,17 @@ class Scope:
         self.root = root
         self.config = config
         self.rules = IgnoreRules(root, config.include, config.exclude)
-        self.sites = Sites(root, config.flavor)
+        self.sites = Sites(root, config, self.rules.skips_folder)
 
     def admits(self, path: str) -> bool:
         return not self.rules.skips_parent(path) and not self.rules.skips_file(path, is_markdown(path))
 
-    def flavor(self, path: str) -> Flavor:
-        return self.sites.of(path).flavor
+    def dialect(self, path: str) -> Dialect:
+        return self.sites.of(path).dialect(path)
+
+    def is_git_ignored(self, path: str) -> bool:
+        """Whether or not anything is there."""
+        return IgnoreRules(self.root, (), ()).skips_file(path, False)
 
     def stamp(self, path: str) -> Stamp:
         stamp = stamp_of(self.root, path) if self.admits(path) else ABSENT
@@ -74,7 +79,7 @@ class Scope:
         for path in paths:
             stamp = self.stamp(path) if is_markdown(path) else ABSENT
             if record := reader.file(path):
-                self._compare(plan, path, stamp, record.stamp, record.flavor, False)
+                self._compare(plan, path, stamp, record.stamp, record.site, False)
             elif stamp is not ABSENT:
                 plan.stamps[path] = stamp
                 plan.stale.add(path)
@@ -84,11 +89,11 @@ class Scope:
         return plan
 
     def _compare(
-        self, plan: Plan, path: str, stamp: Stamp, known: tuple[object, ...], flavor: str, force: bool
+        self, plan: Plan, path: str, stamp: Stamp, known: tuple[object, ...], site: str, force: bool
     ) -> None:
-        same_flavor = flavor == self.sites.of(path).flavor
-        if stamp != known or not same_flavor or force:
+        same_site = site == self.sites.of(path).fingerprint
+        if stamp != known or not same_site or force:
             plan.stamps[path] = stamp
             # A ctime that alone differs is a reason to look, but no sign of a change.
-            if (stamp[:2], stamp[3]) != (known[:2], known[3]) or not same_flavor:
+            if (stamp[:2], stamp[3]) != (known[:2], known[3]) or not same_site:
                 plan.stale.add(path)

@@ -55,7 +55,9 @@ class Syncer:
         return has_store(self.root), config_stamp(self.root), outer
 
     def needs_scan(self) -> bool:
-        return self._is_damaged or not self.database.is_current() or self._look_around() != self._surroundings
+        if self._is_damaged or not self.database.is_current():
+            return True
+        return self._look_around() != self._surroundings or self.scope.sites.has_changed()
 
     def has_orphans(self) -> bool:
         with self.database.read() as reader:

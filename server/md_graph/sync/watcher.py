@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from md_graph.paths import file_name
 from md_graph.project.sites import MARKERS
 from md_graph.sync.scope import Scope
 from md_graph.text import well_formed
@@ -76,7 +77,7 @@ class Watcher:
         """Stop for good."""
 
     def _report(self, path: str, is_folder: bool) -> None:
-        name = path.rpartition("/")[2]
+        name = file_name(path)
         if name == ".gitignore" or name in MARKERS or well_formed(path) != path:
             self.hints.add(None)
         elif not is_folder:

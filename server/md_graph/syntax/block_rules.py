@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from typing import TYPE_CHECKING
 
-from markdown_it.parser_block import RuleFuncBlockType
-from markdown_it.rules_block import StateBlock
+from md_graph.syntax.dialect import BlockRule
+
+if TYPE_CHECKING:
+    from markdown_it.parser_block import RuleFuncBlockType
+    from markdown_it.rules_block import StateBlock
 
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
 _FRONT_MATTER = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -25,7 +29,7 @@ def front_matter(state: StateBlock, line: int, end_line: int, silent: bool) -> b
 
 
 def delimited(marker: str, token_type: str, holding: str = "") -> RuleFuncBlockType:
-    """Lines between two markers, such as `$$`. A pair on one line is left to the inline rules."""
+    """Lines between two markers, such as `$$`, if they hold `holding`. A pair on one line is inline."""
 
     def rule(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
         start = state.bMarks[line] + state.tShift[line]
@@ -36,7 +40,7 @@ def delimited(marker: str, token_type: str, holding: str = "") -> RuleFuncBlockT
         if close < state.eMarks[line] or last >= end_line:
             return False
         if state.src[close + len(marker) : state.eMarks[last]].strip():
-            return False  # Text follows, so that marker may well open something of its own.
+            return False  # Text follows the second marker, so it may open a pair instead of closing this one.
         if holding and (holding not in state.src[start:close] or state.src.count(marker, 0, start) % 2):
             return False
         if not silent:
@@ -49,7 +53,7 @@ def delimited(marker: str, token_type: str, holding: str = "") -> RuleFuncBlockT
     return rule
 
 
-def mkdocs_container(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+def _admonition(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """An admonition or a content tab, whose indented body is Markdown and not code."""
     opening = _CONTAINER.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
     if opening is None or state.is_code_block(line):
@@ -69,3 +73,6 @@ def mkdocs_container(state: StateBlock, line: int, end_line: int, silent: bool) 
     token.map = [line, state.line]
     state.push("container_close", "div", -1)
     return True
+
+
+ADMONITION = BlockRule("admonition", "!?=", _admonition, ("paragraph", "reference", "blockquote"))

@@ -6,12 +6,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from md_graph.model import Anchor, Edge, Flavor, Link, Section
-from md_graph.syntax.limits import TooComplexError, check_counts
-from md_graph.syntax.reader import Content, read_content
-from md_graph.syntax.slugs import heading_anchors
+from md_graph.model import Anchor, Edge, Heading, Link, Section
+from md_graph.syntax import templates
+from md_graph.syntax.anchors import heading_anchors
+from md_graph.syntax.content import Content
+from md_graph.syntax.dialect import PLAIN, Dialect
+from md_graph.syntax.limits import TooComplexError, check_counts, check_references
 from md_graph.text import unix_newlines
 
+_MAX_BLOCKS_ABOVE_TITLE = 5  # Badges, a logo or a note may stand there.
+_MAX_TRAIL_TITLE = 120  # A heading is repeated in the trail of every section below it.
 # `[^0-9]` and `[^,;]` in prose are character classes.
 _FOOTNOTE_NAME = re.compile(r"(?!(?:\w-\w)+\W*$)\w[\w.:-]*")
 
@@ -19,24 +23,38 @@ _FOOTNOTE_NAME = re.compile(r"(?!(?:\w-\w)+\W*$)\w[\w.:-]*")
 @dataclass
 class Document:
     lines: list[str]
-    flavor: Flavor
+    dialect: Dialect
     content: Content
     refusal: str = ""  # Which limit the text is past. Its content is then empty.
+    has_template_tags: bool = False
 
     @property
     def last_line(self) -> int:
-        return max(0, len(self.lines) - 1 - (self.lines[-1] == ""))
+        line_count = len(self.lines) if self.lines[-1] else len(self.lines) - 1
+        return max(0, line_count - 1)
 
     @property
     def title(self) -> str:
         """Empty where only the file's name is left to go by."""
-        headings = [heading for heading in self.content.headings if heading.title]
-        top = next((heading.title for heading in headings if heading.level == 1), "")
-        return top or self.content.front_matter.title or (headings[0].title if headings else "")
+        heading = self.title_heading
+        return heading.title if heading else self.content.front_matter.title
+
+    @cached_property
+    def title_heading(self) -> Heading | None:
+        """The H1 that opens the document. One at its foot, or the first of many after text, is not."""
+        headings, blocks = self.content.headings, self.content.blocks
+        if not headings or headings[0].level != 1 or not headings[0].title:
+            return None
+        above = next(index for index, block in enumerate(blocks) if block.type == "heading")
+        if above == 0:
+            return headings[0]
+        is_at_foot = above > min(_MAX_BLOCKS_ABOVE_TITLE, len(blocks) - above - 1)
+        is_one_of_many = sum(heading.level == 1 for heading in headings) > 2
+        return None if is_at_foot or is_one_of_many else headings[0]
 
     @cached_property
     def anchors(self) -> list[Anchor]:
-        return [*heading_anchors(self.content.headings, self.flavor), *self.content.marks]
+        return [*heading_anchors(self.content.headings, self.dialect), *self.content.marks]
 
     @cached_property
     def definitions(self) -> dict[tuple[bool, str], Link]:
@@ -56,20 +74,19 @@ class Document:
         used = {link.label for link in self.content.links if link.kind == "reference"}
         edges = []
         for link in self.content.links:
-            kind, written = link.kind, link
-            if link.label:
-                definition = self.definition_of(link)
-                if kind == "reference":
-                    written = definition or link
-                elif (
-                    kind == "footnote_definition"
-                    or (kind == "definition" and link is definition and link.label in used)
-                    or (kind == "footnote" and (definition or not _FOOTNOTE_NAME.fullmatch(link.written)))
-                ):
-                    continue
+            definition = self.definition_of(link) if link.label else None
+            if link.kind == "footnote_definition":
+                continue
+            if link.kind == "definition" and link is definition and link.label in used:
+                continue
+            if link.kind == "footnote" and (definition or not _FOOTNOTE_NAME.fullmatch(link.written)):
+                continue
+            holder = definition if definition and link.kind == "reference" else link
             place = link.destination_span or link.label_span or link.span
-            written_at = written.destination_span or place
-            edges.append(Edge(kind, link.destination, written.written, link.text, place, written_at))
+            written_at = holder.destination_span or place
+            edges.append(
+                Edge(link.lookup_kind, link.destination, holder.written, link.text, place, written_at)
+            )
         return edges
 
     @cached_property
@@ -82,8 +99,10 @@ class Document:
         for index, heading in enumerate(headings):
             while open_headings and headings[open_headings[-1]].level >= heading.level:
                 tree_ends[open_headings.pop()] = heading.line - 1
+            trails.append(
+                (*(headings[outer].title[:_MAX_TRAIL_TITLE] for outer in open_headings), heading.title)
+            )
             open_headings.append(index)
-            trails.append(tuple(headings[outer].title for outer in open_headings))
         sections = [
             Section(heading.level, heading.title, trail, heading.line, end, tree_end)
             for heading, trail, end, tree_end in zip(headings, trails, ends[1:], tree_ends, strict=True)
@@ -97,14 +116,24 @@ def split_lines(text: str) -> list[str]:
     return unix_newlines(text).replace("\0", "\ufffd").split("\n")
 
 
-def parse(text: str, flavor: Flavor = "github", *, shortcuts: bool = True) -> Document:
+def parse(text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True) -> Document:
     """Never fails. `shortcuts=False` is the plain parse that tests compare with."""
-    text = unix_newlines(text)
+    # Importing markdown-it takes longer than most commands need to answer from the index.
+    from md_graph.syntax.reader import read_content
+
+    text = unix_newlines(text).replace("\0", "\ufffd")
     try:
         check_counts(text)
-        lines = split_lines(text)
-        return Document(lines, flavor, read_content(lines, flavor, shortcuts, {}))
+        lines = text.split("\n")
+        tags = templates.find_tags(text, dialect)
+        if tags:
+            content = read_content(templates.mask(text, tags).split("\n"), dialect, shortcuts, {})
+            templates.apply_tags(content, lines, tags)
+        else:
+            content = read_content(lines, dialect, shortcuts, {})
+        check_references(content.links, len(text))
+        return Document(lines, dialect, content, has_template_tags=bool(tags))
     except TooComplexError as error:
-        return Document([""], flavor, Content(), str(error))
+        return Document([""], dialect, Content(), str(error))
     except RecursionError:
-        return Document([""], flavor, Content(), "markup nested too deeply")
+        return Document([""], dialect, Content(), "markup nested too deeply")

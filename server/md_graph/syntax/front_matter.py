@@ -1,48 +1,133 @@
-"""The front matter values that the index uses."""
+"""Front matter: its properties, and the tags and wiki links among them."""
 
 from __future__ import annotations
 
-import tomllib
-from typing import NamedTuple
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
-import yaml
-
+from md_graph.model import Link, Span, Tag
+from md_graph.syntax.data import Scalar, load_toml, load_yaml, written_at
+from md_graph.syntax.source import Source
+from md_graph.syntax.wiki import read_wiki_link
 from md_graph.text import well_formed
 
-# libyaml nests on the C stack, and real front matter is nowhere near this.
-_MAX_COLLECTIONS = 2000
+_MAX_KEY_LENGTH = 200
+_TAG_KEYS = ("tags", "tag")
+_TAG_IN_LIST = re.compile(r"[^\s#,](?:[^,]*[^\s,])?")
+_TAG_IN_TEXT = re.compile(r"[^\s#,]+")
 
 
-class FrontMatter(NamedTuple):
+@dataclass
+class FrontMatter:
     last_line: int = -1
-    title: str = ""
-    aliases: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
-    summary: str = ""
+    # Every value as text. A list gives several, an empty value none, and nested keys are joined by dots.
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+    def all(self, *keys: str) -> list[str]:
+        return [value for key in keys for value in self.values.get(key, ())]
+
+    def first(self, key: str) -> str:
+        return next(iter(self.all(key)), "")
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.all("title"))
+
+    @property
+    def aliases(self) -> list[str]:
+        return self.all("aliases", "alias")
+
+    @property
+    def keywords(self) -> list[str]:
+        return self.all(*_TAG_KEYS, "keywords")
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.all("description", "summary"))
 
 
-def read_front_matter(source: str, fence: str, last_line: int) -> FrontMatter:
-    values = None
-    if sum(map(source.count, ("[", "{", "- ", "? ", ":"))) < _MAX_COLLECTIONS:
-        try:
-            # The base loader leaves every scalar as the text it is: `title: 1.10`, `tags: [no]`.
-            values = tomllib.loads(source) if fence == "+++" else yaml.load(source, Loader=yaml.CBaseLoader)
-        except (yaml.YAMLError, RecursionError, ValueError):
-            values = None
-    if not isinstance(values, dict):
-        return FrontMatter(last_line)
+def read_front_matter(
+    source: str, fence: str, last_line: int, label_first: bool
+) -> tuple[FrontMatter, list[Link], list[Tag]]:
+    source = "\n" + source  # In place of the fence, so that lines count as in the document.
+    matter, links, tags = FrontMatter(last_line), list[Link](), list[Tag]()
+    try:
+        table = load_toml(source) if fence == "+++" else load_yaml(source)
+    except ValueError:
+        table = None
+    if not isinstance(table, dict):
+        return matter, links, tags
+    lines = source.split("\n")
+    budget = 4 * len(source)  # YAML aliases can repeat a value without end.
+    for key, value, is_item in _leaves(table, "", False):
+        text = _as_text(value)
+        budget -= 1 + len(text)
+        if budget < 0:
+            break
+        values = matter.values.setdefault(key, [])
+        if not text:
+            continue
+        values.append(text)
+        if key.lower() in _TAG_KEYS:
+            tags += _tags(value, key, is_item, lines)
+        elif text.startswith(("[[", "![[")) and isinstance(value, Scalar):
+            links += _wiki_link(value, lines, label_first)
+    return matter, sorted(set(links), key=lambda link: link.span), list(dict.fromkeys(tags))
 
-    def texts(*keys: str) -> tuple[str, ...]:
-        found = [values.get(key) for key in keys]
-        items = [item for value in found for item in (value if isinstance(value, list) else [value])]
-        return tuple(
-            " ".join(well_formed(item).split()) for item in items if isinstance(item, str) and item.strip()
-        )
 
-    return FrontMatter(
-        last_line,
-        " ".join(texts("title")),
-        texts("aliases", "alias"),
-        texts("tags", "tag", "keywords"),
-        " ".join(texts("description", "summary")),
-    )
+def _leaves(value: Any, key: str, is_item: bool) -> Iterator[tuple[str, Any, bool]]:
+    """Each plain value with its key, and whether it stands in a list. A collection gives None for itself."""
+    if not isinstance(value, dict | list):
+        yield key, value, is_item
+        return
+    if key:
+        yield key, None, is_item
+    if isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, key, True)
+    else:
+        for name, item in value.items():
+            inner_key = f"{key}.{name}" if key else name
+            yield from _leaves(item, well_formed(inner_key[:_MAX_KEY_LENGTH]), False)
+
+
+def _as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = value.isoformat() if hasattr(value, "isoformat") else str(value)
+    return " ".join(well_formed(text).split())
+
+
+def _tags(value: Any, key: str, is_item: bool, lines: list[str]) -> Iterator[Tag]:
+    """A list item is one tag, and a plain value may be several: `tags: a, b` or `tags: a b`."""
+    place = written_at(value, lines) if isinstance(value, Scalar) else _toml_place(str(value), key, lines)
+    if place:
+        written, span = place
+        pattern = _TAG_IN_LIST if is_item or "," in written else _TAG_IN_TEXT
+        yield from (Tag(found[0], span.part(*found.span())) for found in pattern.finditer(written))
+
+
+def _toml_place(value: str, key: str, lines: list[str]) -> tuple[str, Span] | None:
+    """tomllib gives no positions, so this takes the first equal string from the key's line on."""
+    first = next((number for number, line in enumerate(lines[:200]) if line.lstrip().startswith(key)), 0)
+    for number, line in enumerate(lines[first : first + 200], first):
+        for quote in "\"'":
+            if column := line.find(f"{quote}{value}{quote}", 0, 2000) + 1:
+                return value, Span(number, column, number, column + len(value))
+    return None
+
+
+def _wiki_link(value: Scalar, lines: list[str], label_first: bool) -> Iterator[Link]:
+    """As in Obsidian, the link must be the whole value. YAML's escapes stay in `written` alone."""
+    place = written_at(value, lines)
+    if place is None:
+        return
+    written, span = place
+    link = read_wiki_link(Source.at(written, span.line, span.column), 0, len(written), label_first)
+    meant = read_wiki_link(Source.at(str(value), 0, 0), 0, len(value), label_first)
+    if link and meant:
+        yield link._replace(destination=well_formed(meant.destination), text=well_formed(meant.text))

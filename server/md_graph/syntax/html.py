@@ -7,10 +7,11 @@ from html import unescape
 
 from markdown_it.common import html_re
 
-from md_graph.model import Anchor, Link
+from md_graph.model import Anchor, Link, LinkKind
 from md_graph.syntax.source import Source
 
 _ATTRIBUTE = re.compile(rf"\s({html_re.attr_name})(?:\s*=\s*({html_re.attr_value}))?")
+_SRCSET_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?")
 _HIDDEN = r"<!--.*?(?:-->|\Z)|(<(?i:script|style)\b[^<>]*>).*?(?:</(?i:script|style)>|\Z)"
 _MARKUP = re.compile(f"{_HIDDEN}|({html_re.open_tag})|{html_re.close_tag}|<[!?][^<>]*>", re.DOTALL)
 
@@ -26,17 +27,24 @@ def read_tag(source: Source, start: int, end: int, links: list[Link], anchors: l
         key = attribute[1].lower()
         is_quoted = attribute[2][0] in "\"'"
         written = (attribute[2][1:-1] if is_quoted else attribute[2]).strip()
-        if not written or "\n" in written:
+        if not written or ("\n" in written and key != "srcset"):
             continue
-        if key in ("href", "src"):
-            if written[0] == "{" or (is_component and "." not in written.rpartition("/")[2]):
-                continue  # A JSX expression, or a route that only the component can interpret.
-            offset = source.text.index(written, attribute.start(2) + is_quoted)
-            place = source.span(offset, offset + len(written))
+        if key in ("href", "src", "srcset", "poster"):
+            if written[0] == "{":
+                continue  # A JSX expression.
+            offset = source.text.index(written, attribute.start(2))
             whole = source.span(start, end)
-            links.append(Link("html", unescape(written), written, "", "", whole, None, place))
+            for first, last in _addresses(written) if key == "srcset" else [(0, len(written))]:
+                address, place = written[first:last], source.span(offset + first, offset + last)
+                kind: LinkKind = "component" if is_component else "html"
+                links.append(Link(kind, unescape(address), address, "", "", whole, None, place))
         elif key == "id" or (key == "name" and name == "a"):
             anchors.append(Anchor(unescape(written), source.span(start, start).line, "id"))
+
+
+def _addresses(srcset: str) -> list[tuple[int, int]]:
+    """In `a.png 1x, b.png 2x`."""
+    return [candidate.span(1) for candidate in _SRCSET_CANDIDATE.finditer(srcset)]
 
 
 def read_html_block(source: Source, links: list[Link], anchors: list[Anchor]) -> str:

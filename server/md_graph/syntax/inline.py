@@ -8,20 +8,21 @@ from collections.abc import Sequence
 from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
-from md_graph.model import Anchor, Link, LinkKind, Span
+from md_graph.model import Link, LinkKind, Span, Tag
+from md_graph.syntax.content import Content
 from md_graph.syntax.html import read_tag
 from md_graph.syntax.shortcuts import parse_destination
 from md_graph.syntax.source import Source
+from md_graph.syntax.wiki import read_wiki_link, shown_text
 
 _SPACE = re.compile(r"[ \t\n]*")
 _DEFINITION_LABEL = re.compile(r"\[((?:\\.|[^\\\]])*)\]:", re.DOTALL)
-_WIKI_PARTS = re.compile(r"!?\[\[\s*(.*?)\s*(?:\\?\|\s*(.*?)\s*)?\]\]")
 _BREAKING_TAG = re.compile(r"</?(?:br|p|li|ul|ol|div|td|tr|hr)\b", re.IGNORECASE)
-_AS_WRITTEN = frozenset({"text", "text_special", "math"})
+_AS_WRITTEN = frozenset({"text", "text_special", "math", "found_link"})
 _IN_ELEMENT_TEXT = _AS_WRITTEN | {"code_inline", "wiki"}
 
 
-def prose(tokens: Sequence[Token]) -> str:
+def prose(tokens: Sequence[Token], label_first: bool = False) -> str:
     """What a reader sees, with code still in backticks."""
     pieces = []
     for token in tokens:
@@ -34,8 +35,8 @@ def prose(tokens: Sequence[Token]) -> str:
             pieces.append("\n")
         elif kind == "image":
             pieces.append(prose(token.children or ()))
-        elif kind == "wiki" and (parts := _WIKI_PARTS.fullmatch(token.content)):
-            pieces.append(parts[2] or parts[1])
+        elif kind == "wiki":
+            pieces.append(shown_text(token.content, label_first))
         elif kind == "footnote" or (kind == "html_inline" and _BREAKING_TAG.match(token.content)):
             pieces.append(" ")
     return "".join(pieces)
@@ -46,8 +47,13 @@ def text_content(tokens: Sequence[Token]) -> str:
     return "".join(token.content for token in tokens if token.type in _IN_ELEMENT_TEXT)
 
 
-def read_links(tokens: Sequence[Token], source: Source, links: list[Link], anchors: list[Anchor]) -> None:
+def read_links(tokens: Sequence[Token], source: Source, content: Content, label_first: bool) -> None:
+    """Adds the links, anchors and tags among the tokens to `content`."""
+    links = content.links
     for index, token in enumerate(tokens):
+        if token.type == "tag":
+            start, end = token.meta["name_at"]
+            content.tags.append(Tag(source.text[start:end], source.span(start, end)))
         if "at" not in token.meta:
             continue
         start, end = token.meta["at"]
@@ -59,12 +65,16 @@ def read_links(tokens: Sequence[Token], source: Source, links: list[Link], ancho
         elif token.type == "image":
             links.append(_link(token, source, prose([token])))
         elif token.type == "html_inline":
-            read_tag(source, start, end, links, anchors)
-        elif token.type == "wiki" and (parts := _WIKI_PARTS.fullmatch(source.text, start, end)) and parts[1]:
-            place = source.span(*parts.span(1))
-            text_span = source.span(*parts.span(2)) if parts[2] else None
-            whole, text = source.span(start, end), parts[2] or parts[1]
-            links.append(Link("wiki", parts[1], parts[1], text, "", whole, text_span, place))
+            read_tag(source, start, end, links, content.marks)
+        elif token.type == "wiki":
+            if wiki_link := read_wiki_link(source, start, end, label_first):
+                links.append(wiki_link)
+        elif token.type == "found_link":
+            at = token.meta["destination"]
+            written, whole = source.text[slice(*at)], source.span(start, end)
+            links.append(
+                Link(token.meta["kind"], written, written, token.content, "", whole, None, source.span(*at))
+            )
         elif token.type == "footnote":
             links.append(labelled("footnote", source, (start, end), (start + 2, end - 1)))
         elif token.type == "undefined_reference" and _meant_as_link(source.text, start, end):
@@ -97,7 +107,7 @@ def _link(token: Token, source: Source, text: str) -> Link:
     if token.markup == "autolink":
         place = source.span(start + 1, end - 1)
         return Link("autolink", destination, source.text[start + 1 : end - 1], text, "", whole, place, place)
-    text_start, text_end = start + 1 + is_image, token.meta["text_end"]
+    text_start, text_end = start + len("![" if is_image else "["), token.meta["text_end"]
     text_span = source.span(text_start, text_end)
     if "label" not in token.meta:
         written, place = _destination(source, text_end + 2)
@@ -121,8 +131,9 @@ def _destination(source: Source, offset: int) -> tuple[str, Span]:
     start = end = space.end() if space else offset
     parsed = parse_destination(source.text, start, len(source.text))
     if parsed.ok:
-        is_angled = source.text[start] == "<"
-        start, end = start + is_angled, parsed.pos - is_angled
+        end = parsed.pos
+        if source.text[start] == "<":
+            start, end = start + 1, end - 1
     return source.text[start:end], source.span(start, end)
 
 

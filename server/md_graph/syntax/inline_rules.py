@@ -43,14 +43,14 @@ def comment(holding: str) -> RuleFuncInlineType:
         match = _COMMENT.match(state.src, state.pos, state.posMax)
         if match is None or holding not in match[0]:
             return False
-        # The end of a pair that stayed text opens nothing.
+        # After an odd number of markers, this one closes an earlier pair that was not a comment.
         return not (holding and state.src.count("%%", 0, state.pos) % 2) and token(state, silent)
 
     return rule
 
 
 def footnote(state: StateInline, silent: bool) -> bool:
-    # In a look-ahead it stays plain brackets, or the link around it would count as nested.
+    # While markdown-it scans a link's text (`silent`), a match here would make it reject that link as nested.
     return not silent and _footnote_token(state, False)
 
 
@@ -91,7 +91,7 @@ def located(rule: RuleFuncInlineType) -> RuleFuncInlineType:
             token = state.tokens[index + 1]
         token.meta["at"] = start, state.pos
         if state.src[start] != "<":
-            token.meta["text_end"] = parseLinkLabel(state, start + (token.type == "image"))
+            token.meta["text_end"] = parseLinkLabel(state, state.src.index("[", start))
         return True
 
     return recording

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from md_graph.model import Link
+
 MAX_NESTING = 100
 MAX_LINES = 200_000
 MAX_BRACKETS = 200_000
+MAX_OPEN_BRACKETS = 5_000  # The parser scans far ahead from each of them.
 MAX_MARKUP = 1_000_000
 MAX_LINKS = 50_000
 MAX_TOKENS = 1_000_000
+MAX_REFERENCE_GROWTH = 20  # The destinations of all references together, against the size of their file.
+MAX_WEB_DESTINATION = 2000  # No more is stored of one, which may be a whole embedded image.
 
 
 class TooComplexError(Exception):
@@ -16,14 +23,30 @@ class TooComplexError(Exception):
 
 def check_counts(text: str) -> None:
     """Refuse by counting, before any parsing."""
-    if len(text) < MAX_LINKS:
+    if len(text) <= MAX_OPEN_BRACKETS:
         return
     counts = [
         (text.count("\n"), MAX_LINES, "lines"),
         (text.count("](") + text.count("]]"), MAX_LINKS, "links"),
         (text.count("[") + text.count("<"), MAX_BRACKETS, "opening brackets"),
+        (text.count("[") - text.count("]"), MAX_OPEN_BRACKETS, "brackets that are not closed"),
         (sum(map(text.count, "*_~`&\\$!]%")) + 4 * text.count("|"), MAX_MARKUP, "markup characters"),
     ]
     for count, limit, what in counts:
         if count > limit:
             raise TooComplexError(f"more than {limit:,} {what}")
+
+
+def check_references(links: Sequence[Link], size: int) -> None:
+    """Every use of a definition repeats its destination in the graph."""
+    total = sum(
+        min(len(link.destination), MAX_WEB_DESTINATION)
+        if link.destination.startswith("data:")
+        else len(link.destination)
+        for link in links
+        if link.kind == "reference"
+    )
+    if total > max(100_000, MAX_REFERENCE_GROWTH * size):
+        raise TooComplexError(
+            f"references whose destinations add up to over {MAX_REFERENCE_GROWTH} times its size"
+        )

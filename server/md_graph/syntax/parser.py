@@ -1,20 +1,25 @@
-"""markdown-it, configured for a flavor."""
+"""markdown-it, configured for a dialect."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote.index import footnote_def
 
-from md_graph.model import Flavor
-from md_graph.syntax import block_rules, inline_rules
+from md_graph.syntax import block_rules, inline_rules, tags
+from md_graph.syntax.dialect import BlockRule, Dialect, InlineRule
 from md_graph.syntax.limits import MAX_NESTING
-from md_graph.syntax.shortcuts import add_shortcuts
+from md_graph.syntax.shortcuts import PlainTest, add_shortcuts
 
 
-class _Parser(MarkdownIt):
+class Parser(NamedTuple):
+    markdown_it: MarkdownIt
+    is_plain: PlainTest  # Whether inline parsing would give a text back unchanged.
+
+
+class _KeepingDestinations(MarkdownIt):
     """Keeps every destination, as its author wrote it."""
 
     def normalizeLink(self, url: str) -> str:
@@ -27,43 +32,47 @@ class _Parser(MarkdownIt):
         return True
 
 
-@functools.cache
-def parser_for(flavor: Flavor, shortcuts: bool) -> MarkdownIt:
+@functools.lru_cache(maxsize=64)
+def parser_for(dialect: Dialect, shortcuts: bool) -> Parser:
     options = {"maxNesting": MAX_NESTING, "store_labels": True, "inline_definitions": True}
-    md = _Parser("commonmark", options).enable(["table", "strikethrough"])
-    _add_block_rules(md, flavor)
-    _add_inline_rules(md, flavor)
-    if shortcuts:
-        add_shortcuts(md)
-    return md
+    md = _KeepingDestinations("commonmark", options).enable(["table", "strikethrough"])
+    md.inline.ruler.disable("newline")  # Line breaks can stay in the text, since nothing is rendered.
+    for name in ("link", "image", "autolink", "html_inline"):
+        md.inline.ruler.at(name, inline_rules.located(getattr(rules_inline, name)))
+    # Outside a vault `%%` is text, unless a wiki link inside shows that it was written in Obsidian.
+    comment_needs = "" if dialect.percent_comments else "[["
+    blocks = (*_common_block_rules(comment_needs), *dialect.block_rules)
+    inlines = (*_common_inline_rules(comment_needs), *dialect.inline_rules)
+    for block in blocks:
+        md.block.ruler.before(block.before, block.name, block.rule, {"alt": list(block.interrupts)})
+    for inline in inlines:
+        for character in inline.starts:
+            md.inline.add_terminator_char(character)
+        if inline.before:
+            md.inline.ruler.before(inline.before, inline.name, inline.rule)
+        else:
+            md.inline.ruler.push(inline.name, inline.rule)
+    md.disable(list(dialect.disabled))
+    return Parser(md, add_shortcuts(md, blocks, inlines) if shortcuts else lambda text: False)
 
 
-def _add_block_rules(md: MarkdownIt, flavor: Flavor) -> None:
-    def add(name: str, rule: Callable[..., bool], *interrupts: str) -> None:
-        md.block.ruler.before("reference", name, rule, {"alt": list(interrupts)})
-
-    md.block.ruler.before("table", "front_matter", block_rules.front_matter)
-    add("footnote_def", footnote_def, "paragraph", "reference")
-    add("math_block", block_rules.delimited("$$", "math_block"))
-    add("comment_block", block_rules.delimited("%%", "comment_block", _comment_needs(flavor)), "paragraph")
-    if flavor.startswith("mkdocs"):
-        add("container", block_rules.mkdocs_container, "paragraph", "reference", "blockquote")
-
-
-def _add_inline_rules(md: MarkdownIt, flavor: Flavor) -> None:
-    ruler = md.inline.ruler
-    ruler.disable("newline")  # Line breaks can stay in the text, since nothing is rendered.
-    ruler.at("link", inline_rules.located(rules_inline.link))
-    ruler.at("image", inline_rules.located(rules_inline.image))
-    ruler.at("autolink", inline_rules.located(rules_inline.autolink))
-    ruler.at("html_inline", inline_rules.located(rules_inline.html_inline))
-    ruler.before("link", "wiki", inline_rules.wiki_link)
-    ruler.push("footnote", inline_rules.footnote)
-    ruler.push("undefined_reference", inline_rules.undefined_reference)
-    ruler.push("math", inline_rules.matching(inline_rules.MATH, "math"))
-    ruler.push("comment", inline_rules.comment(_comment_needs(flavor)))
+def _common_block_rules(comment_needs: str) -> list[BlockRule]:
+    return [
+        BlockRule("front_matter", "-+", block_rules.front_matter, before="table"),
+        BlockRule("footnote_def", "[", footnote_def, ("paragraph", "reference")),
+        BlockRule("math_block", "$", block_rules.delimited("$$", "math_block")),
+        BlockRule(
+            "comment_block", "%", block_rules.delimited("%%", "comment_block", comment_needs), ("paragraph",)
+        ),
+    ]
 
 
-def _comment_needs(flavor: Flavor) -> str:
-    """Outside a vault `%%` is text, unless a wiki link inside shows that it was written in Obsidian."""
-    return "" if flavor == "obsidian" else "[["
+def _common_inline_rules(comment_needs: str) -> list[InlineRule]:
+    return [
+        InlineRule("wiki", "[!", inline_rules.wiki_link, before="link"),
+        InlineRule("footnote", "[", inline_rules.footnote),
+        InlineRule("undefined_reference", "[", inline_rules.undefined_reference),
+        InlineRule("math", "$", inline_rules.matching(inline_rules.MATH, "math")),
+        InlineRule("comment", "%", inline_rules.comment(comment_needs)),
+        InlineRule("tag", "#", tags.tag),
+    ]

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from markdown_it.token import Token
 
-from md_graph.model import Anchor, Block, Flavor, Heading, Link, NodeType
+from md_graph.model import Anchor, Block, Heading, Mention, NodeType
 from md_graph.syntax import inline
-from md_graph.syntax.front_matter import FrontMatter, read_front_matter
+from md_graph.syntax.content import Content, References
+from md_graph.syntax.dialect import Dialect
+from md_graph.syntax.front_matter import read_front_matter
 from md_graph.syntax.html import read_html_block
 from md_graph.syntax.limits import MAX_LINKS, MAX_NESTING, TooComplexError
+from md_graph.syntax.mentions import paths_in_code_spans
 from md_graph.syntax.parser import parser_for
-from md_graph.syntax.shortcuts import is_plain
 from md_graph.syntax.source import Source
+from md_graph.syntax.templates import unmask
 from md_graph.text import UNSPACED, last_filled
-
-References = dict[str, dict[str, Any]]
 
 _CONTAINERS: dict[str, NodeType] = {"list_item_open": "list_item", "blockquote_open": "blockquote"}
 _FOLDED = frozenset(
@@ -32,32 +33,11 @@ _HEADING_ID = re.compile(rf"(?<![{{\\]){_ATTRIBUTES}$")
 _HEADING_CLASSES = re.compile(r"(?<= )\{:? *(?:\.|[\w-]+=)[^{}\n]*\}$")
 _INLINE_ID = re.compile(_ATTRIBUTES)
 _BLOCK_ID = re.compile(r"(?<![^\s\]])(\^[A-Za-z0-9-]+)[ \t]*$", re.MULTILINE)
-# A build step puts other text here, whose anchors the files cannot tell.
-_INCLUDES: dict[Flavor, tuple[str, ...]] = {
-    "mkdocs": ("::: ", "--8<--", "{% include", "{%\ninclude"),
-    "mkdocs-unicode": ("::: ", "--8<--", "{% include", "{%\ninclude"),
-    "mdbook": ("{{#include",),
-    "hugo": ("{{< include", "{{% include", "{{< readfile", "{{% readfile"),
-}
 
 
-@dataclass
-class Content:
-    """What a run of lines holds. Every list is in the order of the lines."""
-
-    blocks: list[Block] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    marks: list[Anchor] = field(default_factory=list)  # Anchors that no heading makes.
-    folds: list[tuple[int, int]] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)  # The first line of each top-level block.
-    front_matter: FrontMatter = field(default_factory=FrontMatter)
-    references: References = field(default_factory=dict)
-
-
-def read_content(lines: Sequence[str], flavor: Flavor, shortcuts: bool, known: References) -> Content:
+def read_content(lines: Sequence[str], dialect: Dialect, shortcuts: bool, known: References) -> Content:
     """`known` has the reference definitions of the rest of the document."""
-    return _Reader(lines, flavor, shortcuts, known).read()
+    return _TokenReader(lines, dialect, shortcuts, known).read()
 
 
 def _tidy(text: str) -> str:
@@ -66,12 +46,11 @@ def _tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-class _Reader:
-    def __init__(self, lines: Sequence[str], flavor: Flavor, shortcuts: bool, known: References) -> None:
+class _TokenReader:
+    def __init__(self, lines: Sequence[str], dialect: Dialect, shortcuts: bool, known: References) -> None:
         self._lines = lines
-        self._flavor = flavor
-        self._shortcuts = shortcuts
-        self._md = parser_for(flavor, shortcuts)
+        self._dialect = dialect
+        self._md, self._is_plain = parser_for(dialect, shortcuts)
         self._content = Content(references=dict(known))
         self._env: dict[str, Any] = {"references": self._content.references}
 
@@ -129,7 +108,12 @@ class _Reader:
             if text := _tidy(read_html_block(source, content.links, content.marks)):
                 content.blocks.append(Block(container, line, self._last_filled(line, end), text))
         elif kind == "front_matter":
-            content.front_matter = read_front_matter(token.content, token.markup, end - 1)
+            content.front_matter, content.links, content.tags = read_front_matter(
+                unmask(token.content), token.markup, end - 1, self._dialect.label_first
+            )
+        elif kind == "found":
+            content.links += token.meta["links"]
+            content.marks += token.meta["anchors"]
         elif kind == "definition":
             first = self._lines[line]
             opening = first.find("[" + token.meta["label"].partition("\n")[0])
@@ -143,19 +127,25 @@ class _Reader:
             size = len(written)
             content.links.append(inline.labelled("footnote_definition", source, (0, size), (2, size - 2)))
 
-    def _tokens(self, text: str) -> list[Token] | None:
-        if self._shortcuts and is_plain(text):
+    def _read_inline(self, text: str, locate: Callable[[], Source]) -> list[Token] | None:
+        """Collects what the text holds, and returns its tokens. None if it is plain."""
+        if "`" in text and (paths := list(paths_in_code_spans(text))):
+            source = locate()
+            self._content.mentions += [
+                Mention(text[start:end], source.span(start, end)) for start, end in paths
+            ]
+        if self._is_plain(text):
             return None
-        return self._md.inline.parse(text, self._md, self._env, [])
+        tokens = self._md.inline.parse(text, self._md, self._env, [])
+        inline.read_links(tokens, locate(), self._content, self._dialect.label_first)
+        return tokens
 
-    def _read_links(self, tokens: list[Token], source: Source) -> None:
-        inline.read_links(tokens, source, self._content.links, self._content.marks)
+    def _read_prose(self, text: str, locate: Callable[[], Source]) -> str:
+        tokens = self._read_inline(text, locate)
+        return text if tokens is None else inline.prose(tokens, self._dialect.label_first)
 
-    def _add_paragraph(self, kind: NodeType, source: str, line: int, end: int) -> None:
-        text = source
-        if (tokens := self._tokens(source)) is not None:
-            self._read_links(tokens, Source.of_lines(source, line, self._lines))
-            text = inline.prose(tokens)
+    def _add_paragraph(self, kind: NodeType, written: str, line: int, end: int) -> None:
+        text = self._read_prose(written, partial(Source.of_lines, written, line, self._lines))
         self._add_text(kind, text, line, end - 1)
 
     def _add_row(self, cells: list[str], line: int) -> None:
@@ -163,10 +153,9 @@ class _Reader:
         for cell in cells:
             written = cell.replace("|", "\\|")
             column = max(column, self._lines[line].find(written, column))
-            if (tokens := self._tokens(written)) is not None:
-                self._read_links(tokens, Source.at(written, line, column))
-            text = written if tokens is None else inline.prose(tokens)
-            texts.append(text.replace("\\|", "|"))
+            texts.append(
+                self._read_prose(written, partial(Source.at, written, line, column)).replace("\\|", "|")
+            )
             column += len(written)
         self._add_text("table_row", " | ".join(filter(None, texts)), line, line)
 
@@ -174,11 +163,9 @@ class _Reader:
         marks = self._content.marks
         if "^" in text:
             marks += [Anchor(name, line, "block") for name in _BLOCK_ID.findall(text)]
-        if "{" in text and self._flavor != "github":
+        if "{" in text and self._dialect.braces != "shown":
             outside_code = "".join(text.split("`")[::2])
             marks += [Anchor(name, line, "id") for name in _INLINE_ID.findall(outside_code)]
-        if text.startswith(_INCLUDES.get(self._flavor, ())):
-            marks.append(Anchor("*", line, "pattern"))
         if text := _tidy(text):
             self._content.blocks.append(Block(kind, line, last_line, text))
 
@@ -190,18 +177,19 @@ class _Reader:
         else:
             source, last_line = Source.of_lines(written, line, self._lines), end
         custom_id = ""
-        if written.endswith("}"):
+        if self._dialect.heading_id and (ending := self._dialect.heading_id.search(written)):
+            custom_id, written = ending[1], written[: ending.start()].rstrip()
+        elif written.endswith("}"):
             if attributes := _HEADING_ID.search(written):
                 custom_id = attributes[1]
-            elif self._flavor not in ("github", "obsidian"):
+            elif self._dialect.braces == "attributes":
                 attributes = _HEADING_CLASSES.search(written)
             if attributes:
                 written = written[: attributes.start()].rstrip()
-        if (tokens := self._tokens(written)) is None:
+        if (tokens := self._read_inline(written, lambda: source)) is None:
             rendered, text = written.replace("`", ""), written
         else:
-            self._read_links(tokens, source)
-            rendered, text = inline.text_content(tokens), inline.prose(tokens)
+            rendered, text = inline.text_content(tokens), inline.prose(tokens, self._dialect.label_first)
         title = _tidy(text.replace("`", ""))
         title_span = source.span(0, len(written))
         level = int(opener.tag[1])

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import compress, count
 from operator import ne
 from typing import TypeVar
 
-from md_graph.model import Anchor, Block, Heading, Link, Span
+from md_graph.model import Anchor, Block, Heading, Link, Mention, Span, Tag
+from md_graph.syntax.content import Content
 from md_graph.syntax.document import Document, parse, split_lines
 from md_graph.syntax.limits import MAX_LINES, MAX_LINKS, TooComplexError
-from md_graph.syntax.reader import Content, read_content
+from md_graph.syntax.reader import read_content
+from md_graph.syntax.templates import find_tags
 
 Item = TypeVar("Item")
+Word = TypeVar("Word", Tag, Mention)
 _MAX_REGION_SIZE = MAX_LINKS  # Smaller than any count that the limits refuse.
 
 
@@ -23,22 +26,28 @@ def reparse(old: Document, text: str) -> Document:
     if lines == old.lines:
         return old
     try:
-        content = None if old.refusal or len(lines) > MAX_LINES else _patched(old, lines)
+        content = _patched(old, lines) if _can_patch(old, lines) else None
     except (TooComplexError, RecursionError):
         content = None
-    return parse(text, old.flavor) if content is None else Document(lines, old.flavor, content)
+    return parse(text, old.dialect) if content is None else Document(lines, old.dialect, content)
+
+
+def _can_patch(old: Document, lines: list[str]) -> bool:
+    if old.refusal or len(lines) > MAX_LINES or not old.dialect.is_local or old.has_template_tags:
+        return False
+    return not (old.dialect.tag_finders and find_tags("\n".join(lines), old.dialect))
 
 
 def _patched(old: Document, lines: list[str]) -> Content | None:
     """None where the edit may reach beyond its region."""
     before = old.content
     shorter = min(len(lines), len(old.lines))
-    same_head = next(compress(count(), map(ne, lines, old.lines)), shorter)
-    same_tail = next(compress(count(), map(ne, reversed(lines), reversed(old.lines))), shorter)
+    same_head = _equal_lines(lines, old.lines, shorter)
+    same_tail = _equal_lines(reversed(lines), reversed(old.lines), shorter)
     changed_end = len(old.lines) - min(same_tail, shorter - same_head)
     growth = len(lines) - len(old.lines)
 
-    # After a blank line, a top-level block owes nothing to what came before it.
+    # Parsing can restart at a top-level block after a blank line: nothing earlier affects it.
     restarts = [line for line in before.starts if line > 0 and not old.lines[line - 1].strip(" \t")]
     first = bisect_left(restarts, same_head) - 2
     last = bisect_right(restarts, changed_end)
@@ -51,11 +60,11 @@ def _patched(old: Document, lines: list[str]) -> Content | None:
     region = lines[start - 1 : lookahead + growth]
     both = "\n".join([*region, *old.lines[start:lookahead]])
     if "$$" in both or len(both) > _MAX_REGION_SIZE:
-        return None  # Such a marker can pair with one anywhere.
+        return None  # `$$` can pair with one anywhere in the document.
     if "%%" in both or ("[[" in both and any("%%" in line for line in lines)):
-        return None  # So can this, and a wiki link decides whether the pair is a comment.
+        return None  # So can `%%`, and a wiki link inside decides whether the pair is a comment.
 
-    found = read_content(region, old.flavor, True, before.references)
+    found = read_content(region, old.dialect, True, before.references)
     offset, region_end = start - 1, end + growth - start + 1
     if end < len(old.lines) and region_end not in found.starts:
         return None
@@ -84,9 +93,17 @@ def _patched(old: Document, lines: list[str]) -> Content | None:
             before.folds, found.folds, lambda fold: fold[0], lambda fold, by: (fold[0] + by, fold[1] + by)
         ),
         splice(before.starts, found.starts, lambda line: line, lambda line, by: line + by),
+        splice(before.tags, found.tags, lambda tag: tag.span.line, _moved_word),
+        splice(before.mentions, found.mentions, lambda mention: mention.span.line, _moved_word),
         before.front_matter,
         before.references,
     )
+
+
+def _equal_lines(new: Iterable[str], old: Iterable[str], most: int) -> int:
+    """How many lines are equal before the first difference. No Python loop, as it runs on each keystroke."""
+    differs = map(ne, new, old)
+    return next(compress(count(), differs), most)
 
 
 def _definitions(links: list[Link], start: int, end: int) -> list[tuple[str, str]]:
@@ -98,7 +115,7 @@ def _definitions(links: list[Link], start: int, end: int) -> list[tuple[str, str
 
 
 def _moved_span(span: Span, by: int) -> Span:
-    return Span(span[0] + by, span[1], span[2] + by, span[3])
+    return Span(span.line + by, span.column, span.end_line + by, span.end_column)
 
 
 def _moved_block(block: Block, by: int) -> Block:
@@ -114,6 +131,14 @@ def _moved_mark(mark: Anchor, by: int) -> Anchor:
     return mark._replace(line=mark.line + by)
 
 
+def _moved_word(word: Word, by: int) -> Word:
+    return word._replace(span=_moved_span(word.span, by))
+
+
 def _moved_link(link: Link, by: int) -> Link:
-    text, destination, label = (span and _moved_span(span, by) for span in link[6:9])
-    return Link(*link[:5], _moved_span(link.span, by), text, destination, label)
+    return link._replace(
+        span=_moved_span(link.span, by),
+        text_span=link.text_span and _moved_span(link.text_span, by),
+        destination_span=link.destination_span and _moved_span(link.destination_span, by),
+        label_span=link.label_span and _moved_span(link.label_span, by),
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -12,21 +12,18 @@ from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from md_graph.syntax.dialect import BlockRule, InlineRule
 from md_graph.syntax.limits import MAX_TOKENS, TooComplexError
 
 Rule = TypeVar("Rule", bound=Callable[..., bool])
+PlainTest = Callable[[str], object]
 
-# The characters that each rule can start at. A rule that is not listed is tried everywhere.
+# The characters that markdown-it's own rules can start at. A rule that is not listed is tried everywhere.
 _BLOCK_STARTS = {
-    "front_matter": "-+",
     "fence": "`~",
     "blockquote": ">",
     "hr": "*-_",
     "list": "*+-0123456789",
-    "footnote_def": "[",
-    "math_block": "$",
-    "comment_block": "%",
-    "container": "!?=",
     "reference": "[",
     "html_block": "<",
     "heading": "#",
@@ -36,39 +33,43 @@ _INLINE_STARTS = {
     "backticks": "`",
     "strikethrough": "~",
     "emphasis": "*_",
-    "wiki": "[!",
     "link": "[",
     "image": "!",
     "autolink": "<",
     "html_inline": "<",
     "entity": "&",
-    "footnote": "[",
-    "undefined_reference": "[",
-    "math": "$",
-    "comment": "%",
 }
-
-# Text, simple code spans and underscores inside words: inline parsing would give it back unchanged.
-is_plain = re.compile(
-    r"(?:[^\[<*_\\&~`$%]++|(?<=[^\W_])_++(?=[^\W_])|`[^`\s][^`\n]*+`(?!`)|%(?!%))*+"
-).fullmatch
+# Common uses of a start character that change nothing, as long as only these rules start at it.
+_HARMLESS_USES = {
+    "_": ({"emphasis"}, r"(?<=[^\W_])_++(?=[^\W_])"),
+    "`": ({"backticks"}, r"`[^`\s][^`\n]*+`(?!`)"),
+    "!": ({"image", "wiki"}, r"!(?!\[)"),
+    "%": ({"comment"}, r"%(?!%)"),
+    "#": ({"tag"}, r"(?<=\S)#"),
+}
 
 _SIMPLE_DESTINATION = re.compile(r"[^\x00-\x20\x7f()<\\&]++(?=[)\s]|\Z)", re.ASCII)
 
 
-def add_shortcuts(md: MarkdownIt) -> None:
-    """Try only the rules that can start at a character, instead of every rule everywhere."""
+def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence[InlineRule]) -> PlainTest:
+    """Try only the rules that can start at a character, instead of every rule everywhere.
+
+    This replaces attributes that markdown-it does not promise to keep, so pyproject.toml bounds its version.
+    """
+    block_starts = _BLOCK_STARTS | {rule.name: rule.starts for rule in blocks if rule.starts}
+    inline_starts = _INLINE_STARTS | {rule.name: rule.starts for rule in inlines}
     block_chains = {
-        chain: [_block_dispatcher(*_by_first_character(md.block.ruler, chain, _BLOCK_STARTS))]
+        chain: [_block_dispatcher(*_by_first_character(md.block.ruler, chain, block_starts))]
         for chain in ("", "paragraph", "reference", "blockquote", "list")
     }
-    inline_rules, text_rules = _by_first_character(md.inline.ruler, "", _INLINE_STARTS)
+    inline_rules, text_rules = _by_first_character(md.inline.ruler, "", inline_starts)
     for character, rules in inline_rules.items():
         inline_rules[character] = [rule for rule in rules if rule not in text_rules]
     inline_chains = {"": [_inline_dispatcher(inline_rules, text_rules[0])]}
+    delimiter_chains = {"": [_delimiter_pass(md.inline.ruler2.getRules(""))]}
     vars(md.block.ruler)["getRules"] = block_chains.__getitem__
     vars(md.inline.ruler)["getRules"] = inline_chains.__getitem__
-    vars(md.inline.ruler2)["getRules"] = {"": [_delimiter_pass(md.inline.ruler2.getRules(""))]}.__getitem__
+    vars(md.inline.ruler2)["getRules"] = delimiter_chains.__getitem__
     vars(md.options)["get"] = dict(md.options).get
     md.inline.terminator_re = re.compile(f"[{re.escape(''.join(inline_rules) + ']')}]")
     vars(md)["helpers"] = SimpleNamespace(
@@ -76,6 +77,16 @@ def add_shortcuts(md: MarkdownIt) -> None:
         parseLinkLabel=helpers.parseLinkLabel,
         parseLinkTitle=helpers.parseLinkTitle,
     )
+    return _plain_test(inline_starts)
+
+
+def _plain_test(starts: dict[str, str]) -> PlainTest:
+    """Matches text in which no inline rule would do anything."""
+    options = [f"[^{re.escape(''.join(sorted(set(''.join(starts.values())))))}]++"]
+    for character, (known_rules, pattern) in _HARMLESS_USES.items():
+        if {name for name, characters in starts.items() if character in characters} <= known_rules:
+            options.append(pattern)
+    return re.compile(f"(?:{'|'.join(options)})*+").fullmatch
 
 
 def parse_destination(source: str, start: int, end: int) -> Any:

@@ -1,0 +1,96 @@
+"""The anchors of a page together with the files that it includes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from md_graph.links.tree import Tree
+from md_graph.model import Anchor, Edge, Heading
+from md_graph.syntax.anchors import heading_anchors
+from md_graph.syntax.dialect import Dialect
+from md_graph.syntax.document import Document, parse
+
+_MAX_INCLUDED = 200
+
+
+class Origin(NamedTuple):
+    """Where an included anchor is written."""
+
+    path: str
+    line: int
+
+
+class Expansion:
+    """An included anchor gets the line of its include, since that is where the page shows it."""
+
+    def __init__(self, tree: Tree, page: str, follow: Callable[[str, Edge], str | None]) -> None:
+        """`follow` gives the file that an include names, or None where that cannot be told."""
+        self._tree = tree
+        self._follow = follow
+        self._dialect: Dialect = tree.site(page).dialect(page)
+        self._count = 0
+        self._headings: list[tuple[Heading, Origin | None]] = []
+        self._shown_at: list[int] = []
+        self.anchors: list[Anchor] = []
+        self.origins: dict[Anchor, Origin] = {}
+        self.has_definitions = False  # An included file defines references, which the page may use.
+        if document := tree.document(page):
+            self._add(page, document, None, (page,))
+        self._number_headings()
+
+    def _add(self, path: str, document: Document, shown_at: int | None, chain: tuple[str, ...]) -> None:
+        code = [
+            range(block.line, block.last_line + 1)
+            for block in document.content.blocks
+            if block.type == "code_block"
+        ]
+        includes = [
+            edge
+            for edge in document.edges
+            if edge.kind == "include" and not any(edge.span.line in lines for lines in code)
+        ]
+        items: list[tuple[int, Heading | Anchor | Edge]] = [
+            *((heading.line, heading) for heading in document.content.headings),
+            *((mark.line, mark) for mark in document.content.marks),
+            *((edge.span.line, edge) for edge in includes),
+        ]
+        for line, item in sorted(items, key=lambda each: each[0]):
+            at = line if shown_at is None else shown_at
+            origin = None if shown_at is None else Origin(path, line)
+            if isinstance(item, Heading):
+                self._headings.append((item, origin))
+                self._shown_at.append(at)
+            elif isinstance(item, Anchor):
+                self._keep(item._replace(line=at), origin)
+            else:
+                self._include(path, item, at, chain)
+
+    def _include(self, source: str, edge: Edge, at: int, chain: tuple[str, ...]) -> None:
+        target = self._follow(source, edge)
+        self._count += 1
+        if target is None or self._count > _MAX_INCLUDED:
+            self.anchors.append(Anchor("*", at, "pattern"))
+        elif target not in chain and (text := self._tree.text(target)):
+            included = parse(text, self._dialect)
+            self.has_definitions = self.has_definitions or bool(included.definitions)
+            self._add(target, included, at, (*chain, target))
+
+    def _number_headings(self) -> None:
+        # Each heading's index stands in for its line, so that an anchor can be traced back to it.
+        indexed = [heading._replace(line=index) for index, (heading, _) in enumerate(self._headings)]
+        groups = [indexed]
+        if not self._dialect.numbers_across_includes:
+            files = [origin.path if origin else "" for _, origin in self._headings]
+            groups = [
+                [heading for heading in indexed if files[heading.line] == file]
+                for file in dict.fromkeys(files)
+            ]
+        for group in groups:
+            for anchor in heading_anchors(group, self._dialect):
+                self._keep(anchor._replace(line=self._shown_at[anchor.line]), self._headings[anchor.line][1])
+
+    def _keep(self, anchor: Anchor, origin: Origin | None) -> None:
+        self.anchors.append(anchor)
+        if origin:
+            self.origins[anchor] = origin

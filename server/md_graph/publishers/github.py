@@ -1,0 +1,59 @@
+"""Files as a code host shows them. These rules hold wherever no other publisher's do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from md_graph.model import Doubt, LinkKind, Match
+from md_graph.paths import ancestors, has_suffix, is_outside, join, parent, relative
+from md_graph.publishers.finder import Finder
+from md_graph.publishers.settings import Settings
+from md_graph.publishers.site import Miss, Site
+
+_WIKI_MARKERS = ("_Sidebar.md", "_Footer.md")
+_PUBLIC_FOLDERS = ("public", "static")
+_CODE_HOST = Doubt("code-host", "The link leads above the repository, to a page of the code host.", "")
+_COMPONENT = Doubt("component", "Only the component knows what its attribute means.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GitHub(Site):
+    publisher = "github"
+    # In a submodule, links from the root start at the submodule.
+    markers: ClassVar[tuple[str, ...]] = (*_WIKI_MARKERS, ".git")
+    is_generator = False
+    needs_names = False
+    caseless_fragments = True
+    index_stems = ("readme", "index")
+    implicit_anchors = ("top", "readme")
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self | None:
+        is_wiki = settings.marker in _WIKI_MARKERS or settings.folder_name.endswith(".wiki")
+        return cls(root=settings.folder, sources=(settings.folder,), label_first=is_wiki)
+
+    def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        if not path.startswith("/"):
+            yield parent(source)
+            return
+        yield self.root
+        if not self.root and find.repository_top:
+            yield find.repository_top
+        # A repository may be a website, whose generator serves these folders from its root.
+        for folder in ancestors(source):
+            children = find.children(folder)
+            yield from (join(folder, name) for name in _PUBLIC_FOLDERS if name in children)
+
+    def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
+        for base in self.starts(find, source, kind, path):
+            if match := find.page(base, path):
+                return match
+        expected = join(self.root if path.startswith("/") else parent(source), path)
+        if is_outside(relative(expected, self.root or find.repository_top)) and not find.is_document(path):
+            return Miss(_CODE_HOST)
+        return Miss(_COMPONENT if kind == "component" and not has_suffix(path) else None, expected=expected)
+
+    def wiki_doubt(self) -> None:
+        return None

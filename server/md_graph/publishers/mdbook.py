@@ -1,0 +1,138 @@
+"""mdBook. A chapter is built only if SUMMARY.md lists it, and a link's `.md` simply becomes `.html`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from md_graph.model import Doubt, LinkKind, Match, Name, without_suffix
+from md_graph.paths import file_name, is_within, join, parent, relative
+from md_graph.publishers.addresses import host_and_base
+from md_graph.publishers.finder import Finder
+from md_graph.publishers.settings import Settings, as_table, as_text
+from md_graph.publishers.site import OUTSIDE_SITE, Miss, Site
+from md_graph.syntax.dialect import Dialect, TemplateTag
+from md_graph.syntax.document import Document
+from md_graph.syntax.slugs import is_word_character, number_by_count
+
+_SUMMARY = "SUMMARY.md"
+_GENERATED = ("print.html", "toc.html", "404.html", "favicon.png", "favicon.svg")
+_INCLUDE = re.compile(r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+([^\s:{}]+)[^{}\n]*\}\}")
+_PREPROCESSOR = Doubt("plugin", "A preprocessor may add anchors to this chapter.")
+_UNREADABLE = Doubt("unreadable-settings", "book.toml could not be parsed.")
+_REDIRECT = Doubt("redirect", "The book redirects this address to another site.", "")
+
+
+def _slug(text: str) -> str:
+    """Rust counts vowel signs as letters, as GitHub does, and every kind of number."""
+    kept = []
+    for character in text.strip():
+        if character.isspace():
+            kept.append("-")
+        elif character.isalnum() or character == "-" or is_word_character(character):
+            kept.append(character)
+    return "".join(kept).lower()
+
+
+def _includes(text: str) -> Iterator[TemplateTag]:
+    if "{{" in text:
+        yield from (TemplateTag(*found.span(), "include", found.span(1)) for found in _INCLUDE.finditer(text))
+
+
+_DIALECT = Dialect(slug=_slug, numbering=number_by_count, braces="attributes", tag_finders=(_includes,))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MdBook(Site):
+    publisher = "mdbook"
+    markers = ("book.toml",)
+    needs_names = False
+
+    redirects: tuple[tuple[str, str], ...] = ()  # From the book's root. An external target is empty.
+    has_preprocessors: bool = False
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self:
+        table = settings.table("book.toml")
+        html = as_table(as_table(table.get("output")).get("html"))
+        source = as_text(as_table(table.get("book")).get("src"), "src")
+        host, base = host_and_base(as_text(html.get("site-url")))
+        redirects = []
+        for old, new in as_table(html.get("redirect")).items():
+            target = as_text(new).partition("#")[0]
+            start = "" if target.startswith("/") else parent(old).lstrip("/")
+            redirects.append((join("", old), "" if "//" in target else join(start, target)))
+        return cls(
+            root=settings.folder,
+            sources=(settings.path(source if settings.has_folder(source) else "."),),
+            host=host or as_text(html.get("cname")),
+            base=base,
+            redirects=tuple(redirects),
+            has_preprocessors=bool(as_table(table.get("preprocessor")).keys() - {"links", "index"}),
+            doubts=(_UNREADABLE,) if settings.unreadable else (),
+        )
+
+    def syntax(self, path: str) -> Dialect:
+        return _DIALECT
+
+    def _output(self, path: str) -> str:
+        page = without_suffix(relative(path, self.sources[0]))
+        return (join(parent(page), "index") if file_name(page).lower() == "readme" else page) + ".html"
+
+    def names(self, path: str, document: Document) -> Iterator[Name]:
+        output = self._output(path)
+        yield Name("route", self.base + output)
+        yield from (Name("redirect", self.base + old) for old, new in self.redirects if new == output)
+
+    def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
+        book, folder = self.sources[0], parent(source)
+        if kind == "include" or source == join(book, _SUMMARY):
+            return find.page(folder, path) or Miss()
+        if path.startswith("/"):
+            if not (path + "/").startswith(self.base):
+                return Miss(OUTSIDE_SITE)
+            folder, path = book, path.removeprefix(self.base.rstrip("/")) or "/"
+        expected = join(folder, path)
+        if not is_within(expected, book):
+            is_source = find.is_document(path)
+            return find.file(folder, path) or Miss(None if is_source else OUTSIDE_SITE)
+        match = self._source_file(find, folder, path) or find.route(self.base + relative(expected, book))
+        if match is None:
+            return self._not_built(find, expected)
+        if not find.is_document(match.path):
+            return match
+        if file_name(path).lower() in ("readme.md", "readme.html", "readme"):
+            return Miss(
+                why=f"mdBook publishes '{match.path}' as index.html. Link to index.md.", expected=expected
+            )
+        if find.file(book, _SUMMARY) and match.path not in find.listed_in(join(book, _SUMMARY)):
+            return Miss(
+                why=f"'{match.path}' is not in {_SUMMARY}, so mdBook does not build it.", expected=expected
+            )
+        return match
+
+    def _source_file(self, find: Finder, folder: str, path: str) -> Match | None:
+        if match := find.page(folder, path):
+            return match
+        if path.endswith(".html") and (match := find.file(folder, path.removesuffix(".html") + ".md")):
+            return match._replace(form="html")
+        if file_name(path) in ("index.md", "index.html"):
+            index = find.file(folder, join(parent(path), "README.md"))
+            return index._replace(form="html" if path.endswith(".html") else "exact") if index else None
+        return None
+
+    def _not_built(self, find: Finder, expected: str) -> Miss:
+        output = relative(expected, self.sources[0])
+        if output in _GENERATED or output in ("index.html", "index.md", "."):
+            return Miss(Doubt("generated", "mdBook makes this page itself.", ""))
+        if any(old == without_suffix(output) + ".html" or old == output for old, _ in self.redirects):
+            return Miss(_REDIRECT)
+        return Miss(next(iter(self.doubts), None), expected=expected)
+
+    def anchor_doubt(self, find: Finder, page: str, fragment: str) -> Doubt | None:
+        if any(old == f"{self._output(page)}#{fragment}" for old, _ in self.redirects):
+            return _REDIRECT
+        text = find.text(page) or "" if self.has_preprocessors else ""
+        return _PREPROCESSOR if "{{#" in text or "```admonish" in text else None

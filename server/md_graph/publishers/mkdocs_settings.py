@@ -1,0 +1,143 @@
+"""Reading mkdocs.yml."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from md_graph.model import Doubt, Link
+from md_graph.paths import join, parent
+from md_graph.publishers.settings import Settings, as_flag, as_list, as_table, as_text
+from md_graph.syntax.data import Scalar, load_yaml, written_at
+from md_graph.syntax.python_markdown import Slug
+
+_LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
+_MAX_INHERITED = 5
+_MAX_NAV_ENTRIES = 50_000
+# These neither add pages nor change how links are read.
+_HARMLESS_PLUGINS = """
+    search offline privacy optimize social typeset meta minify glightbox info group tags mermaid2 redirects
+    git-revision-date git-revision-date-localized git-authors git-committers section-index awesome-pages
+    awesome-nav literate-nav exclude-search open-in-new-tab table-reader markdown-exec markdownextradata
+    macros mkdocstrings autorefs include-markdown mike htmlproofer spellcheck llmstxt rss blog i18n
+"""
+
+
+class Translation(NamedTuple):
+    locale: str
+    folder: str  # Empty where its pages are named `page.LOCALE.md`.
+
+
+def read_table(settings: Settings) -> dict[str, Any]:
+    """With what it inherits."""
+    name = settings.marker
+    table = settings.table(name) if name else {}
+    for _ in range(_MAX_INHERITED):
+        if not (inherited := as_text(table.pop("INHERIT", None))):
+            break
+        name = join(parent(name), inherited)
+        table = settings.table(name) | table
+    return table
+
+
+def setting(value: Any, default: str = "") -> str:
+    """`!ENV [NAME, default]` counts as its default."""
+    if isinstance(value, list) and len(value) > 1:
+        value = value[-1]
+    return default if getattr(value, "tag", "") == "!ENV" else as_text(value, default)
+
+
+def named_entries(value: Any) -> dict[str, dict[str, Any]]:
+    """Plugins or extensions with their options, written as a list or as a mapping."""
+    entries: dict[str, dict[str, Any]] = {}
+    for entry in as_list(value):
+        options = {entry: None} if isinstance(entry, str) else as_table(entry)
+        for name, table in options.items():
+            short = as_text(name).removeprefix("material/").removeprefix("markdown.extensions.")
+            entries[short] = as_table(table)
+    return entries
+
+
+def read_slug(toc: dict[str, Any], text: str) -> Slug:
+    """The function is named by a YAML tag, so the file's text is the simplest place to find it."""
+    separator = as_text(toc.get("separator"), "-")
+    if "slugify" not in toc:
+        return Slug("ascii", separator)
+    if "slugify_unicode" in text:
+        return Slug("unicode", separator)
+    if "toc.slugify" in text:
+        return Slug("ascii", separator)
+    case = as_text(as_table(as_table(toc["slugify"]).get("kwds")).get("case"), "none")
+    is_cased = "uslugify_cased" in text or ("apply:pymdownx.slugs.slugify" in text and case == "none")
+    return Slug("pymdownx-cased" if is_cased else "pymdownx", separator)
+
+
+def read_doubts(settings: Settings, table: dict[str, Any], plugins: dict[str, Any]) -> Iterator[Doubt]:
+    if settings.unreadable:
+        yield Doubt("unreadable-settings", f"{settings.unreadable[0]} could not be parsed.")
+    if table.get("hooks"):
+        yield Doubt("hook", "A hook in mkdocs.yml may add pages.")
+    if unknown := sorted(plugins.keys() - _HARMLESS_PLUGINS.split()):
+        yield Doubt("plugin", f"A plugin may add pages: {', '.join(unknown)}.")
+
+
+def read_translations(
+    settings: Settings, docs: str, i18n: dict[str, Any] | None
+) -> tuple[str, list[Translation]]:
+    """The folder of the default language, and the translations that are laid over it."""
+    if i18n is None:
+        return docs, list(_sibling_translations(settings, docs))
+    languages = [as_table(language) for language in as_list(i18n.get("languages"))]
+    locales = [as_text(each.get("locale")) for each in languages if not as_flag(each.get("default"), False)]
+    if i18n.get("docs_structure") != "folder":
+        return docs, [Translation(locale, "") for locale in locales if locale]
+    default = next(
+        (as_text(each.get("locale")) for each in languages if as_flag(each.get("default"), False)), ""
+    )
+    return join(docs, default), [Translation(locale, settings.path(join(docs, locale))) for locale in locales]
+
+
+def _sibling_translations(settings: Settings, docs: str) -> Iterator[Translation]:
+    """`en/mkdocs.yml` beside `de/docs/`: a script builds each language from its pages and the default's."""
+    if not is_in_locale_folder(settings):
+        return
+    for locale in settings.entries(".."):
+        if (
+            locale != settings.folder_name
+            and _LOCALE.fullmatch(locale)
+            and settings.has_folder(f"../{locale}/{docs}")
+        ):
+            own = f"../{locale}/{settings.marker}"
+            if not settings.has_file(own) or inherits_from_sibling(settings.table(own)):
+                yield Translation(locale, settings.path(f"../{locale}/{docs}"))
+
+
+def is_in_locale_folder(settings: Settings) -> bool:
+    return bool(settings.folder and _LOCALE.fullmatch(settings.folder_name))
+
+
+def inherits_from_sibling(table: dict[str, Any]) -> bool:
+    return bool(re.fullmatch(rf"\.\./{_LOCALE.pattern}/mkdocs\.ya?ml", as_text(table.get("INHERIT"))))
+
+
+def nav_links(text: str) -> Iterator[Link]:
+    try:
+        pending = [(as_table(load_yaml(text)).get("nav"), "")]
+    except ValueError:
+        return
+    lines, seen = text.split("\n"), set[int]()
+    while pending and len(seen) < _MAX_NAV_ENTRIES:
+        value, title = pending.pop()
+        if id(value) in seen:  # A YAML alias.
+            continue
+        seen.add(id(value))
+        if isinstance(value, dict):
+            pending += [(item, str(key)) for key, item in reversed(value.items())]
+        elif isinstance(value, list):
+            pending += [(item, "") for item in reversed(value)]
+        elif isinstance(value, Scalar) and value and (place := written_at(value, lines)):
+            written, span = place
+            # `... | glob` and `!include` belong to plugins.
+            if not value.startswith(("...", "!", "*")):
+                yield Link("nav", as_text(value), written, title, "", span, None, span)

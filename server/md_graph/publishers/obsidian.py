@@ -1,0 +1,37 @@
+"""An Obsidian vault."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Self
+
+from md_graph.paths import join, parent
+from md_graph.publishers.github import GitHub
+from md_graph.publishers.settings import Settings, as_text
+from md_graph.syntax.dialect import Dialect
+
+_DIALECT = Dialect(braces="id", percent_comments=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Obsidian(GitHub):
+    publisher = "obsidian"
+    markers = (".obsidian",)
+    is_generator = True
+    needs_names = True
+    finds_by_name = True
+
+    new_notes: str | None = None  # The folder for new notes, from the vault's root. None: beside the note.
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self:
+        app = settings.table(".obsidian/app.json")
+        location = as_text(app.get("newFileLocation"))
+        new_notes = {"folder": as_text(app.get("newFileFolderPath")), "root": ""}.get(location)
+        return cls(root=settings.folder, sources=(settings.folder,), new_notes=new_notes)
+
+    def syntax(self, path: str) -> Dialect:
+        return _DIALECT
+
+    def folder_for_new_note(self, source: str) -> str:
+        return parent(source) if self.new_notes is None else join(self.root, self.new_notes)

@@ -1,0 +1,177 @@
+"""What every publisher has to say about a site. The defaults fit a generator that serves pages at routes."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+from md_graph.model import Doubt, Link, LinkKind, Match, Name
+from md_graph.paths import is_within, join, parent
+from md_graph.publishers.addresses import as_base, follow
+from md_graph.publishers.finder import Finder
+from md_graph.publishers.settings import Settings
+from md_graph.syntax.dialect import PLAIN, Dialect
+from md_graph.syntax.document import Document
+
+BASE_SETTING = '[[site]] base = "/…/"'
+OUTSIDE_SITE = Doubt("outside-site", "The link leads out of the site, to whatever is published beside it.")
+_WIKI_PLUGIN = Doubt("plugin", "The generator shows `[[…]]` as text, unless a plugin makes it a link.")
+
+
+class Miss(NamedTuple):
+    """No file was found. The link is broken, unless there is a doubt."""
+
+    doubt: Doubt | None = None
+    why: str = ""  # A sentence for the report, where "does not exist" would mislead.
+    expected: str = ""  # Where the file would be, if not simply at the written path.
+
+
+class Edition(NamedTuple):
+    """A page's translation and version. Empty means the default language, or the current version."""
+
+    locale: str = ""
+    version: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """A publisher is a subclass, and a site one value of it.
+
+    Its `repr` decides when pages are parsed again, and workers get it pickled. So fields hold strings,
+    numbers and tuples only: no sets and no functions. Every path is relative to the project.
+    """
+
+    publisher: ClassVar[str]
+    # Files or folders that show a site, as seen from its root. `.tool/config.js` is allowed.
+    markers: ClassVar[tuple[str, ...]] = ()
+    # More values of the `flavor` setting, each with the fields that it sets.
+    variants: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    is_generator: ClassVar[bool] = True  # False: its rules hold only where no generator's do.
+    needs_names: ClassVar[bool] = True  # Plain links cannot be followed before the index is whole.
+    finds_by_name: ClassVar[bool] = False  # Any link may give a note's name and a heading's title.
+    caseless_fragments: ClassVar[bool] = False
+    index_stems: ClassVar[tuple[str, ...]] = ("index", "readme")  # Pages that stand for their folder.
+    implicit_anchors: ClassVar[tuple[str, ...]] = ("top",)
+    list_indent: ClassVar[int] = 2
+
+    root: str = ""  # The folder of its settings.
+    sources: tuple[str, ...] = ("",)  # The folders of its pages.
+    public: tuple[str, ...] = ()  # Folders whose files are served at `base`.
+    host: str = ""  # Of its published address.
+    base: str = "/"  # The path of that address, with both slashes.
+    link_files: tuple[str, ...] = ()  # Settings that hold links, which `links_in` reads.
+    doubts: tuple[Doubt, ...] = ()  # What may add pages that no file shows.
+    is_strict: bool = False  # The user says that nothing does.
+    label_first: bool = False
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self | None:
+        """None if the marker is something else's. Without a marker, the user has named this publisher."""
+        return cls(root=settings.folder, sources=(settings.folder,))
+
+    def with_base(self, base: str) -> Self:
+        doubts = tuple(doubt for doubt in self.doubts if doubt.setting != BASE_SETTING)
+        return dataclasses.replace(self, base=as_base(base), doubts=doubts)
+
+    def relocated(self, moved: Callable[[str], str]) -> Self:
+        """The site after files or folders were moved. A subclass with paths of its own extends this."""
+        return dataclasses.replace(
+            self,
+            root=moved(self.root),
+            sources=tuple(map(moved, self.sources)),
+            public=tuple(map(moved, self.public)),
+            link_files=tuple(map(moved, self.link_files)),
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.blake2b(ascii(self).encode(), digest_size=6).hexdigest()
+
+    def source_of(self, path: str) -> str | None:
+        """The innermost source folder that holds a file."""
+        return max((folder for folder in self.sources if is_within(path, folder)), key=len, default=None)
+
+    def syntax(self, path: str) -> Dialect:
+        return PLAIN
+
+    def dialect(self, path: str) -> Dialect:
+        dialect = self.syntax(path)
+        return dataclasses.replace(dialect, label_first=True) if self.label_first else dialect
+
+    def names(self, path: str, document: Document) -> Iterable[Name]:
+        """A page's routes, labels and ids. They are stored, so they may depend on nothing but the arguments.
+
+        Backlinks are looked up by the last part of a link's path. So `locate` may give a file only for a path
+        that ends like the file's name or like one of these.
+        """
+        return ()
+
+    def wiki_aliases(self, document: Document) -> Iterable[str]:
+        return document.content.front_matter.aliases
+
+    def edition(self, path: str) -> Edition:
+        return Edition()
+
+    def links_in(self, path: str, text: str) -> Iterable[Link]:
+        """The links of one of `link_files`."""
+        return ()
+
+    def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
+        """Where a decoded path leads. By default as in a browser, from the route of `source`."""
+        if kind == "base_ref":
+            url: str | None = self.base + path.lstrip("/")
+        elif path.startswith("/"):
+            url = path
+        elif (route := find.route_of(source)) is None:
+            unpublished = Doubt(
+                "unpublished", "The page has no address for its relative links to start from."
+            )
+            return find.page(parent(source), path) or Miss(unpublished)
+        else:
+            url = follow(route, path)
+        if url is None:
+            return Miss(OUTSIDE_SITE)
+        return self.served(find, url) or self.not_served(find, url)
+
+    def served(self, find: Finder, url: str) -> Match | None:
+        """The page or public file at an address of this site's host."""
+        if page := find.route(url):
+            return page
+        if url.startswith(self.base):
+            for folder in self.public:
+                if match := find.file(folder, url.removeprefix(self.base)):
+                    return match
+        return None
+
+    def not_served(self, find: Finder, url: str) -> Miss:
+        if not (url + "/").startswith(self.base):
+            return Miss(OUTSIDE_SITE)
+        why = f"Nothing is published at '{url}'."
+        return Miss(next(iter(self.doubts), None), why, join(self.sources[0], url.removeprefix(self.base)))
+
+    def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        """The folders that a file's path may start from, likeliest first. For completion and moves."""
+        if path.startswith("/") or kind == "base_ref":
+            yield from (*self.public, *self.sources, self.root)
+        else:
+            yield parent(source)
+
+    def anchor_doubt(self, find: Finder, page: str, fragment: str) -> Doubt | None:
+        """Why `page` may have an anchor that neither it nor what it includes shows."""
+        return None
+
+    def reference_doubt(self, find: Finder, source: str) -> Doubt | None:
+        """Why `[text][label]` may work without a definition."""
+        return None
+
+    def wiki_doubt(self) -> Doubt | None:
+        """Why a wiki link to nothing is no problem."""
+        return _WIKI_PLUGIN
+
+    def folder_for_new_note(self, source: str) -> str | None:
+        """None for beside `source`."""
+        return None
