@@ -9,7 +9,7 @@ from md_graph.links.tree import Tree
 from md_graph.model import Anchor, Edge, Heading
 from md_graph.syntax.anchors import heading_anchors
 from md_graph.syntax.dialect import Dialect
-from md_graph.syntax.document import Document, parse
+from md_graph.syntax.document import Document, parse, split_lines
 
 _MAX_INCLUDED = 200
 
@@ -64,17 +64,27 @@ class Expansion:
             elif isinstance(item, Anchor):
                 self._keep(item._replace(line=at), origin)
             else:
-                self._include(path, item, at, chain)
+                self._include(path, item, document.lines[line][item.span.end_column :], at, chain)
 
-    def _include(self, source: str, edge: Edge, at: int, chain: tuple[str, ...]) -> None:
+    def _include(self, source: str, edge: Edge, options: str, at: int, chain: tuple[str, ...]) -> None:
         target = self._follow(source, edge)
         self._count += 1
         if target is None or self._count > _MAX_INCLUDED:
             self.anchors.append(Anchor("*", at, "pattern"))
         elif target not in chain and (text := self._tree.text(target)):
-            included = parse(text, self._dialect)
+            included = parse(self._part(text, options), self._dialect)
             self.has_definitions = self.has_definitions or bool(included.definitions)
             self._add(target, included, at, (*chain, target))
+
+    def _part(self, text: str, options: str) -> str:
+        """The lines that are left out become blank, so that the others keep their numbers."""
+        lines, choose = split_lines(text), self._dialect.included_lines
+        taken = choose(options, lines) if choose else None
+        return (
+            text
+            if taken is None
+            else "\n".join(line if number in taken else "" for number, line in enumerate(lines))
+        )
 
     def _number_headings(self) -> None:
         # Each heading's index stands in for its line, so that an anchor can be traced back to it.

@@ -12,7 +12,7 @@ from md_graph.links.notes import NoteFinder
 from md_graph.links.site_finder import SiteFinder
 from md_graph.links.tree import Tree
 from md_graph.model import STRICT_SETTING, Anchor, Doubt, Edge, LinkKind, Match, ProblemCode, is_markdown
-from md_graph.paths import is_outside, join, parent
+from md_graph.paths import is_outside, join, parent, relative
 from md_graph.publishers.site import Miss, Site
 
 _TEMPLATE = Doubt("template", "A template fills in the destination.", "")
@@ -21,6 +21,7 @@ _MACRO = Doubt("macro", "Many wikis replace this with a table of contents.", "")
 _PARTIAL = Doubt("include", "The target depends on the page that this text is part of.", "")
 _OWN_ADDRESS = Doubt("own-address", "The published site may be of another version than these files.")
 _GENERATED_HEADING = Doubt("generated", "A plugin, a template or an include may add this anchor.")
+_ABSENT_TREE = Doubt("absent-folder", "The whole folder of this included code is absent from the checkout.")
 _MAX_INCLUDERS = 10
 
 
@@ -136,9 +137,18 @@ class Resolver:
         doubt = _standing(found.doubt, site)
         if doubt is None and not self.tree.is_complete and (kind == "wiki" or site.needs_names):
             doubt = _NOT_INDEXED
+        if doubt is None and kind == "include" and self._is_in_absent_tree(site, expected):
+            doubt = _standing(_ABSENT_TREE, site)
         if doubt:
             return Target("undecided", expected, doubt=doubt)
         return Target("missing", expected, problem="missing-file", why=found.why)
+
+    def _is_in_absent_tree(self, site: Site, path: str) -> bool:
+        """Code samples often come from a submodule, or a folder that a sparse checkout leaves out."""
+        top, *rest = relative(path, site.root).split("/")
+        if len(rest) < 2 or is_markdown(path, self.tree.suffixes):
+            return False
+        return not self.tree.children(join(site.root, top))
 
     def _own_address(self, kind: LinkKind, destination: str) -> Target:
         """A link to a site's published address leads to the page, where the project has it."""

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
+from urllib.parse import unquote
 
 from md_graph.model import Doubt, LinkKind, Match, Name, without_suffix
 from md_graph.paths import file_name, is_within, join, parent, relative
 from md_graph.publishers.addresses import host_and_base
 from md_graph.publishers.finder import Finder
-from md_graph.publishers.settings import Settings, as_table, as_text
+from md_graph.publishers.settings import Settings, as_flag, as_table, as_text
 from md_graph.publishers.site import OUTSIDE_SITE, Miss, Site
 from md_graph.syntax.dialect import Dialect, TemplateTag
 from md_graph.syntax.document import Document
+from md_graph.syntax.regions import colon_part
 from md_graph.syntax.slugs import is_word_character, number_by_count
 
 _SUMMARY = "SUMMARY.md"
 _GENERATED = ("print.html", "toc.html", "404.html", "favicon.png", "favicon.svg")
 _INCLUDE = re.compile(r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+([^\s:{}]+)[^{}\n]*\}\}")
+_FIRST_LINK = re.compile(r"\]\(<?([^<>()]+)")
+_DEFINITION_TERM = re.compile(r"^(\S.*)\n\n?: ", re.MULTILINE)
 _PREPROCESSOR = Doubt("plugin", "A preprocessor may add anchors to this chapter.")
 _UNREADABLE = Doubt("unreadable-settings", "book.toml could not be parsed.")
 _REDIRECT = Doubt("redirect", "The book redirects this address to another site.", "")
@@ -36,12 +40,19 @@ def _slug(text: str) -> str:
     return "".join(kept).lower()
 
 
+def _as_html(path: str) -> str:
+    return "" if path == "." else re.sub(r"\.md$", ".html", path)
+
+
 def _includes(text: str) -> Iterator[TemplateTag]:
     if "{{" in text:
         yield from (TemplateTag(*found.span(), "include", found.span(1)) for found in _INCLUDE.finditer(text))
 
 
-_DIALECT = Dialect(slug=_slug, numbering=number_by_count, braces="attributes", tag_finders=(_includes,))
+def _included_lines(options: str, lines: Sequence[str]) -> range | None:
+    return colon_part(
+        options, lines, r"ANCHOR:\s*{}(?![\w-])", r"ANCHOR_END:\s*{}(?![\w-])", lone_number_is_start=False
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +63,8 @@ class MdBook(Site):
 
     redirects: tuple[tuple[str, str], ...] = ()  # From the book's root. An external target is empty.
     has_preprocessors: bool = False
+    smart_punctuation: bool = True
+    first_chapter: str = ""  # From the book's root. It is also published as index.html.
 
     @classmethod
     def read(cls, settings: Settings) -> Self:
@@ -59,6 +72,7 @@ class MdBook(Site):
         html = as_table(as_table(table.get("output")).get("html"))
         source = as_text(as_table(table.get("book")).get("src"), "src")
         host, base = host_and_base(as_text(html.get("site-url")))
+        first = _FIRST_LINK.search(settings.text(join(source, _SUMMARY)))
         redirects = []
         for old, new in as_table(html.get("redirect")).items():
             target = as_text(new).partition("#")[0]
@@ -71,11 +85,20 @@ class MdBook(Site):
             base=base,
             redirects=tuple(redirects),
             has_preprocessors=bool(as_table(table.get("preprocessor")).keys() - {"links", "index"}),
+            smart_punctuation=as_flag(html.get("smart-punctuation"), True),
+            first_chapter=join("", unquote(first[1])) if first else "",
             doubts=(_UNREADABLE,) if settings.unreadable else (),
         )
 
     def syntax(self, path: str) -> Dialect:
-        return _DIALECT
+        return Dialect(
+            slug=_slug,
+            numbering=number_by_count,
+            braces="attributes",
+            tag_finders=(_includes,),
+            included_lines=_included_lines,
+            smart_dashes=self.smart_punctuation,
+        )
 
     def _output(self, path: str) -> str:
         page = without_suffix(relative(path, self.sources[0]))
@@ -84,6 +107,8 @@ class MdBook(Site):
     def names(self, path: str, document: Document) -> Iterator[Name]:
         output = self._output(path)
         yield Name("route", self.base + output)
+        if relative(path, self.sources[0]) == self.first_chapter:
+            yield Name("redirect", self.base + "index.html")
         yield from (Name("redirect", self.base + old) for old, new in self.redirects if new == output)
 
     def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
@@ -92,13 +117,15 @@ class MdBook(Site):
             return find.page(folder, path) or Miss()
         if path.startswith("/"):
             if not (path + "/").startswith(self.base):
-                return Miss(OUTSIDE_SITE)
+                return self.not_served(find, path)
             folder, path = book, path.removeprefix(self.base.rstrip("/")) or "/"
         expected = join(folder, path)
         if not is_within(expected, book):
             is_source = find.is_document(path)
             return find.file(folder, path) or Miss(None if is_source else OUTSIDE_SITE)
-        match = self._source_file(find, folder, path) or find.route(self.base + relative(expected, book))
+        match = self._source_file(find, folder, path) or find.route(
+            self.base + _as_html(relative(expected, book))
+        )
         if match is None:
             return self._not_built(find, expected)
         if not find.is_document(match.path):
@@ -127,12 +154,17 @@ class MdBook(Site):
         output = relative(expected, self.sources[0])
         if output in _GENERATED or output in ("index.html", "index.md", "."):
             return Miss(Doubt("generated", "mdBook makes this page itself.", ""))
-        if any(old == without_suffix(output) + ".html" or old == output for old, _ in self.redirects):
+        if any(old == _as_html(output) and not new for old, new in self.redirects):
             return Miss(_REDIRECT)
         return Miss(next(iter(self.doubts), None), expected=expected)
 
     def anchor_doubt(self, find: Finder, page: str, fragment: str) -> Doubt | None:
         if any(old == f"{self._output(page)}#{fragment}" for old, _ in self.redirects):
             return _REDIRECT
-        text = find.text(page) or "" if self.has_preprocessors else ""
-        return _PREPROCESSOR if "{{#" in text or "```admonish" in text else None
+        text = find.text(page) or ""
+        if fragment in map(_slug, _DEFINITION_TERM.findall(text)):
+            return Doubt("generated", "mdBook gives the terms of a definition list anchors.", "")
+        if self.smart_punctuation and "---" in fragment:
+            return Doubt("version", "Before mdBook 0.5, the dashes of a heading stayed in its anchor.")
+        is_processed = self.has_preprocessors and ("{{#" in text or "```admonish" in text)
+        return _PREPROCESSOR if is_processed else None

@@ -109,6 +109,7 @@ class MkDocs(Site):
             reserves_ids=True,
             block_rules=(ADMONITION,),
             tag_finders=tuple(finders),
+            included_lines=python_markdown.snippet_lines,
         )
 
     def links_in(self, path: str, text: str) -> Iterable[Link]:
@@ -181,7 +182,9 @@ class MkDocs(Site):
             # A copied file was reached by its address too, and has to be spelled as one after a move.
             return match if match.form == "route" or path.startswith("/") else match._replace(form="route")
         missed = self.not_served(find, url)
-        return missed._replace(doubt=self._doubt(find, missed.expected, missed.doubt))
+        return missed._replace(
+            doubt=self._doubt(find, missed.expected, missed.doubt) if missed.expected else missed.doubt
+        )
 
     def _source_file(
         self, find: Finder, source: str, kind: LinkKind, path: str, starts: list[str]
@@ -224,8 +227,8 @@ class MkDocs(Site):
         return next((match for match in files if match and not find.is_document(match.path)), None)
 
     def _is_excluded(self, path: str) -> bool:
-        page, is_excluded = self._split(path)[1] if self.excluded else "", False
-        for line in self.excluded:
+        page, is_excluded = self._split(path)[1] if self.excluded or "templates/" in path else "", False
+        for line in ("/templates/", *self.excluded) if page else ():
             pattern = line.removeprefix("!").rstrip("/")
             pattern = "/" + pattern.lstrip("/") if "/" in pattern else f"*/{pattern}"
             if line[:1] not in ("", "#") and any(

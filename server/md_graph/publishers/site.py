@@ -149,6 +149,8 @@ class Site:
 
     def not_served(self, find: Finder, url: str) -> Miss:
         if not (url + "/").startswith(self.base):
+            if url != "/" and self.served(find, self.base + url[1:]):
+                return Miss(why=f"'{url}' lacks the site's base path '{self.base}'.")
             return Miss(OUTSIDE_SITE)
         why = f"Nothing is published at '{url}'."
         return Miss(next(iter(self.doubts), None), why, join(self.sources[0], url.removeprefix(self.base)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -62,6 +62,9 @@ class Dialect:
     links_titles: bool = True  # False if an H1 gets no anchor.
     reserves_ids: bool = False  # Explicit ids are taken before any heading gets its slug.
     numbers_across_includes: bool = True  # False if an included file numbers its repeats by itself.
+    # The lines of a file that an include takes, given what follows its path, such as `:3:5`. None for all.
+    included_lines: Callable[[str, Sequence[str]], range | None] | None = None
+    smart_dashes: bool = False  # `--` outside code becomes a dash, which no slug keeps.
     block_rules: tuple[BlockRule, ...] = ()
     inline_rules: tuple[InlineRule, ...] = ()
     disabled: tuple[str, ...] = ()  # Names of rules to turn off, such as `code`, `html_block` or `wiki`.

@@ -47,6 +47,14 @@ def text_content(tokens: Sequence[Token]) -> str:
     return "".join(token.content for token in tokens if token.type in _IN_ELEMENT_TEXT)
 
 
+def with_smart_dashes(tokens: Sequence[Token]) -> str:
+    """As `text_content`, with `--` outside code as a dash."""
+    shown = (token for token in tokens if token.type in _IN_ELEMENT_TEXT)
+    return "".join(
+        re.sub("--+", "–", token.content) if token.type == "text" else token.content for token in shown
+    )
+
+
 def read_links(tokens: Sequence[Token], source: Source, content: Content, label_first: bool) -> None:
     """Adds the links, anchors and tags among the tokens to `content`."""
     links = content.links

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from md_graph.syntax.dialect import TemplateTag
+from md_graph.syntax.regions import colon_part
 
 SlugStyle = Literal["ascii", "unicode", "pymdownx", "pymdownx-cased"]
 
@@ -60,6 +61,12 @@ def snippets(text: str) -> Iterator[TemplateTag]:
     for block in _SNIPPET_BLOCK.finditer(text):
         for found in _SNIPPET_LINE.finditer(text, *block.span(1)):
             yield TemplateTag(found.start(1), found.end(1), "include", found.span(1))
+
+
+def snippet_lines(options: str, lines: Sequence[str]) -> range | None:
+    return colon_part(
+        options, lines, r"\[\s*start\s*:\s*{}\s*\]", r"\[\s*end\s*:\s*{}\s*\]", lone_number_is_start=True
+    )
 
 
 def jinja_includes(text: str) -> Iterator[TemplateTag]:

@@ -190,6 +190,8 @@ class _TokenReader:
             rendered, text = written.replace("`", ""), written
         else:
             rendered, text = inline.text_content(tokens), inline.prose(tokens, self._dialect.label_first)
+        if self._dialect.smart_dashes and "--" in rendered:
+            rendered = inline.with_smart_dashes(self._md.inline.parse(written, self._md, self._env, []))
         title = _tidy(text.replace("`", ""))
         title_span = source.span(0, len(written))
         level = int(opener.tag[1])
