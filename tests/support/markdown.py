@@ -60,6 +60,17 @@ INLINE = [
         "[a](\\(.md)",
     ),
 ]
+INLINE += [
+    *(
+        " #tag",
+        "`src/a.py:4`",
+        "--",
+        "{{#include a.md}}",
+        '[a]({{< ref "b.md" >}})',
+        "[a]({% link b.md %}#c)",
+    ),
+    *("{{< note >}}", "{% raw %}", "{ref}`t <l>`", "{doc}`d`", "<Card href='/r'>", "{/*", "*/}", "{: #k}"),
+]
 PREFIXES = [
     *("", "", "", "", "> ", ">", "- ", "  ", "    ", "\t", "1. ", "-\t", "> - ", "# ", "## ", "| ", "[^n]: "),
     *("[ref]: ", "[ref]:", "!!! note ", '=== "Tab', "<div>"),
@@ -80,6 +91,8 @@ WHOLE_LINES = [
     "[ref]: r.md#f",
     "title: T",
     "</div>",
+    *('--8<-- "a.md"', "::: tip", ":::", ":::{note}", "```{toctree}", "(label)=", "import A from './_a.mdx'"),
+    *("<!--@include: a.md-->", "{% include a.md %}", 'up: "[[w]]"', "tags: [a, b]"),
 ]
 
 inline = st.lists(st.sampled_from(INLINE), max_size=5).map("".join)
@@ -92,7 +105,7 @@ def dialect_of(flavor, path="page.md"):
     return publisher(**publisher.variants.get(flavor, {})).dialect(path)
 
 
-flavors = st.builds(dialect_of, st.sampled_from(["github", "mkdocs", "obsidian"]))
+flavors = st.builds(dialect_of, st.sampled_from(sorted(FLAVORS)), st.sampled_from(["page.md", "page.mdx"]))
 
 
 def source_of(document, span):
@@ -103,9 +116,12 @@ def source_of(document, span):
 
 
 def assert_spans_are_exact(document):
+    for word in (*document.content.tags, *document.content.mentions):
+        assert source_of(document, word.span) == word[0], word
     for link in document.content.links:
         whole = source_of(document, link.span)
-        assert whole[0] in "[!<" and (link.kind == "definition" or whole[-1] in ")]>:"), link
+        if link.kind not in ("file_ref", "name_ref", "include", "nav"):
+            assert whole[0] in "[!<" and (link.kind == "definition" or whole[-1] in ")]>:"), link
         if link.destination_span:
             assert source_of(document, link.destination_span) == link.written, link
         for span in (

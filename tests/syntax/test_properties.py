@@ -1,5 +1,7 @@
 """Spans are exact, and no shortcut changes the result."""
 
+from collections import Counter
+
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -34,10 +36,20 @@ def test_reparsing_a_region_gives_the_plain_parse(before, old, new, after, flavo
     assert patched == plain
 
 
-@given(st.text(), markdown.flavors)
-def test_parsing_never_fails(text, flavor):
-    document = parse(text, flavor)
-    assert document.sections and not document.refusal
+def test_parsing_never_fails():
+    seen = Counter()
+    # Any text at all, inside the markup that makes links and headings.
+    hosts = ["{}", "# {}", "[{}](a.md)", "[a]({})", "[[{}]]", "<a href='{}'>", "[r]: {}", "| {} |\n|-|"]
+    lines = st.builds(str.format, st.sampled_from(hosts), st.text()) | markdown.line
+
+    @given(st.lists(lines, min_size=3).map("\n".join), markdown.flavors)
+    def parses(text, flavor):
+        document = parse(text, flavor)
+        assert document.sections and not document.refusal
+        seen.update(edges=len(document.edges), anchors=len(document.anchors))
+
+    parses()
+    assert seen["edges"] > 50 and seen["anchors"] > 10
 
 
 def test_an_edit_leaves_the_blocks_before_it_unparsed():

@@ -71,11 +71,13 @@ def _loosely(name: str) -> str:
 def _path_key(path: str) -> str:
     path = path.rstrip("/")
     name = name_key(path)
-    if name in INDEX_STEMS:  # There are too many READMEs to tell them by name, so their folder counts.
-        name = name_key(parent(path))
-        if name in ("", ".", ".."):
-            return SOME_INDEX
-    return SOME_FOLDER if name in ("", ".", "..") else _loosely(name[:_MAX_KEY_LENGTH])
+    is_index = name in INDEX_STEMS
+    while name in INDEX_STEMS:  # There are too many READMEs to tell them by name, so their folder counts.
+        path = parent(path).rstrip("/")
+        name = name_key(path)
+    if name in ("", ".", ".."):
+        return SOME_INDEX if is_index else SOME_FOLDER
+    return _loosely(name[:_MAX_KEY_LENGTH])
 
 
 @functools.lru_cache(maxsize=4096)

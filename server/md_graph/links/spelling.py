@@ -107,7 +107,9 @@ def _file_paths(
             if like.endswith("/") and not is_markdown(path, suffixes):
                 path += "/"
             if not is_rooted:
-                yield _styled(path, like)
+                # To a bundler, an import without `./` names a package.
+                is_import = kind == "include" and like.startswith((".", "@", "~")) and source.endswith(".mdx")
+                yield _styled(path, "./" if is_import else like)
             elif not is_outside(path):
                 path = "" if path in (".", "./") else path
                 yield from dict.fromkeys(("/" + path, site.base + path))

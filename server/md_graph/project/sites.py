@@ -6,6 +6,7 @@ import dataclasses
 import os
 import threading
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from md_graph.paths import ancestors, is_outside, join, parent
@@ -38,12 +39,17 @@ class Sites:
         self._shared: dict[Site, Site] = {}
 
     def of(self, path: str) -> Site:
-        folder = parent(path)
+        # A site can mount a single file, such as a changelog.
+        folder = path if path in self._sources else parent(path)
         site = self._by_folder.get(folder)
         if site is None:
             with self._lock:
                 site = self._by_folder[folder] = self._choose(folder)
         return site
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        return {source for site in self.known() for source in site.sources}
 
     def known(self) -> list[Site]:
         """The sites that are configured or lie near the project's root."""

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
 
+    from md_graph.syntax.content import Content
+
 
 class BlockRule(NamedTuple):
     """A markdown-it block rule. `syntax/found.py` has the way to report links and anchors from it."""
@@ -69,6 +71,8 @@ class Dialect:
     inline_rules: tuple[InlineRule, ...] = ()
     disabled: tuple[str, ...] = ()  # Names of rules to turn off, such as `code`, `html_block` or `wiki`.
     tag_finders: tuple[Callable[[str], Iterable[TemplateTag]], ...] = ()
+    # Adjusts what was read from some lines, for syntax that joins neighbouring blocks.
+    finish: Callable[[Content, Sequence[str]], None] | None = None
     percent_comments: bool = False  # `%%text%%` is always a comment.
     label_first: bool = False  # `[[label|page]]`.
     # False if a rule carries state from block to block, so that an edit needs a whole new parse.

@@ -25,6 +25,8 @@ def check_counts(text: str) -> None:
     """Refuse by counting, before any parsing."""
     if len(text) <= MAX_OPEN_BRACKETS:
         return
+    if "[" * MAX_NESTING * 10 in text:
+        raise TooComplexError(f"brackets nested more than {MAX_NESTING * 10:,} deep")
     counts = [
         (text.count("\n"), MAX_LINES, "lines"),
         (text.count("](") + text.count("]]"), MAX_LINKS, "links"),

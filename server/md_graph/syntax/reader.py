@@ -90,6 +90,9 @@ class _TokenReader:
                 containers.append(_CONTAINERS[kind])
             elif kind != "paragraph_open":
                 self._add_leaf(token, containers[-1], line, end)
+        if self._dialect.finish:
+            self._dialect.finish(content, self._lines)
+            content.marks.sort(key=lambda mark: mark.line)
         if len(content.links) > MAX_LINKS:
             raise TooComplexError(f"more than {MAX_LINKS:,} links")
         return content
