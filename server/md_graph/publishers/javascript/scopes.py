@@ -1,0 +1,104 @@
+"""Which names a module or a function declares, and which of them its code changes later."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from md_graph.publishers.javascript.values import UNKNOWN, Object, Value, either
+
+FUNCTIONS = frozenset({"arrow_function", "function_expression", "function_declaration", "method_definition"})
+_ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
+_CHANGING_METHODS = ("push", "unshift", "splice")
+
+
+def text_of(node: Node | None) -> str:
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def operands(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
+@dataclass
+class Scope:
+    path: str  # Of the file that the code stands in.
+    changes: dict[str, list[tuple[str, ...]]]
+    outer: Scope | None = None
+    bindings: dict[str, Callable[[], Value]] = field(default_factory=dict)
+
+    def inner(self) -> Scope:
+        return Scope(self.path, self.changes, self)
+
+    def find(self, name: str) -> Value | None:
+        if name not in self.bindings:
+            return self.outer.find(name) if self.outer else None
+        value = self.bindings[name]()
+        for keys in self.changes.get(name, ()):
+            value = _changed(value, keys)
+        return value
+
+    def bind(self, pattern: Node | None, value: Callable[[], Value]) -> None:
+        """Declares the names in `pattern`, which may take an object or an array apart."""
+        if pattern is None:
+            return
+        if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
+            self.bindings[text_of(pattern)] = value
+        elif pattern.type == "array_pattern":
+            for index, part in enumerate(operands(pattern)):
+                self.bind(part, _field_of(value, str(index)))
+        elif pattern.type == "object_pattern":
+            for part in operands(pattern):
+                key = text_of(part.child_by_field_name("key") or part)
+                self.bind(part.child_by_field_name("value") or part, _field_of(value, key))
+        else:
+            # A default or a rest element still hides an outer name.
+            self.bind(next(iter(operands(pattern)), None), lambda: UNKNOWN)
+
+
+def _field_of(value: Callable[[], Value], key: str) -> Callable[[], Value]:
+    return lambda: value()[key]
+
+
+def _changed(value: Value, keys: tuple[str, ...]) -> Value:
+    if not keys or not isinstance(value, Object):
+        return either([value, UNKNOWN])
+    changed_field = functools.cache(lambda: _changed(value[keys[0]], keys[1:]))
+    return Object({**value.fields, keys[0]: changed_field}, value.is_open)
+
+
+def find_changes(root: Node) -> dict[str, list[tuple[str, ...]]]:
+    """For `config.plugins.push(x)` or `config.plugins = x`, `{"config": [("plugins",)]}`."""
+    changes: dict[str, dict[tuple[str, ...], None]] = {}
+    for node in descendants(root):
+        target = None
+        if node.type in _ASSIGNMENTS:
+            target = node.child_by_field_name("left")
+        elif node.type == "call_expression" and (function := node.child_by_field_name("function")):
+            if text_of(function.child_by_field_name("property")) in _CHANGING_METHODS:
+                target = function.child_by_field_name("object")
+            elif text_of(function.child_by_field_name("property")) == "assign":
+                target = next(iter(operands(node.child_by_field_name("arguments"))), None)
+        keys: list[str] = []
+        while target is not None and target.type != "identifier":
+            if target.type == "member_expression":
+                keys.insert(0, text_of(target.child_by_field_name("property")))
+            elif target.type == "subscript_expression":
+                keys.clear()
+            target = next(iter(operands(target)), None) if target.type.endswith("_expression") else None
+        if target is not None:
+            changes.setdefault(text_of(target), {})[tuple(keys)] = None
+    return {name: list(paths) for name, paths in changes.items()}
+
+
+def descendants(root: Node, skipping: frozenset[str] = frozenset()) -> Iterator[Node]:
+    """In the order of the text, without what is inside nodes of the types in `skipping`."""
+    pending = root.named_children[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.type not in skipping:
+            pending += node.named_children[::-1]
