@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from md_graph.publishers.javascript.values import UNKNOWN, Call, Function, Value, either
+from md_graph.publishers.javascript.values import Call, Function, Value, either
 
 _MAX_WRAPPERS = 8
 
 
-def read_settings(path: str, read: Callable[[str], str | None]) -> Value:
-    """The default export of the file at `path`. `read` gives a file's text, or None if there is none."""
+def read_settings(path: str, read: Callable[[str], str | None], export: str = "default") -> Value:
+    """What the module at `path` exports. `read` gives a file's text, or None if there is no such file."""
     # Imported here, so that a project without such a file never loads the parser.
     from md_graph.publishers.javascript.modules import Modules
 
-    exports = Modules(read).exports(path)
-    value = exports["default"] if exports else UNKNOWN
+    value = Modules(read).find(path)[export]
     for _ in range(_MAX_WRAPPERS):
         value = either(map(_unwrapped, value.choices))
     return value

@@ -79,7 +79,7 @@ class Evaluator:
             case kind if kind in _TRANSPARENT:
                 return self.value(next(iter(operands(node)), None), scope)
             case kind if kind in FUNCTIONS:
-                return Function(functools.partial(self._result, node, scope))
+                return Function(functools.partial(self._result, node, scope), text_of(node))
             case "string" | "template_string":
                 return combined([self.value(part, scope) for part in operands(node)])
             case "string_fragment" | "property_identifier" | "number":

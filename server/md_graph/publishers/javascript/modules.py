@@ -25,7 +25,7 @@ class Modules:
         self._evaluator = Evaluator(self._required)
         self._exports: dict[str, Object | None] = {}
 
-    def exports(self, path: str) -> Object | None:
+    def _exports_at(self, path: str) -> Object | None:
         if path not in self._exports:
             text = self._read(path)
             self._exports[path] = None if text is None else self._parse(path, text)
@@ -53,14 +53,17 @@ class Modules:
     def _imported(self, specifier: str, importer: str) -> Value:
         if not specifier.startswith("."):
             return Imported(specifier)
-        path = join(parent(importer), specifier)
+        return self.find(join(parent(importer), specifier))
+
+    def find(self, path: str) -> Value:
+        """The exports of the module that a bundler would take `path` for."""
         stem, suffix = posixpath.splitext(path)
         if suffix in _SUFFIXES:
             # TypeScript code names its own files by what they compile to.
             candidates = [path, stem + suffix.replace("js", "ts")]
         else:
             candidates = [start + ending for start in (path, f"{path}/index") for ending in _SUFFIXES]
-        return next(filter(None, map(self.exports, candidates)), UNKNOWN)
+        return next(filter(None, map(self._exports_at, candidates)), UNKNOWN)
 
     def _required(self, specifier: str, importer: str) -> Value:
         module = self._imported(specifier, importer)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from md_graph.paths import join
+from md_graph.paths import is_within, join, relative
 
 # Stands for the project's root in the paths that a script builds from `__dirname`. It has several
 # levels, so that `..` can lead out of the project.
-PROJECT_FOLDER = "/outside/the/project-root"
+_TOP_FOLDER = "/above-the-project"
+PROJECT_FOLDER = _TOP_FOLDER + "/1/2/project-root"
 _MAX_CHOICES = 16
 
 
@@ -58,8 +59,8 @@ class Value:
     def path(self, folder: str, default: str) -> str:
         """As a path in the project, where a relative one starts at `folder`."""
         written = self.text(default)
-        if written.startswith(PROJECT_FOLDER):
-            return join("", written.removeprefix(PROJECT_FOLDER))
+        if is_within(written, _TOP_FOLDER):
+            return join("", relative(written[1:], PROJECT_FOLDER[1:]))
         return join(folder, written)
 
 
@@ -145,6 +146,7 @@ class Function(Value):
     """A function of the project's own, with what its `return` statements give for some arguments."""
 
     result: Callable[[Sequence[Value]], Value]
+    code: str
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,253 @@
+"""Docusaurus. A link to a `.md` file is looked up among its plugin's files, and any other link is a route."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from md_graph.model import Doubt, LinkKind, Match, Name
+from md_graph.paths import has_suffix, join, parent, relative
+from md_graph.publishers import docusaurus_settings as reading
+from md_graph.publishers.addresses import as_base, host_and_base
+from md_graph.publishers.docusaurus_routes import is_listing, page_slug
+from md_graph.publishers.docusaurus_settings import Collection, Locale
+from md_graph.publishers.finder import Finder
+from md_graph.publishers.javascript.values import TRUE, Constant
+from md_graph.publishers.npm.code_files import page_file
+from md_graph.publishers.npm.patterns import matches_glob
+from md_graph.publishers.npm.redirects import host_redirects
+from md_graph.publishers.npm.script import (
+    COMPUTED,
+    Script,
+    anchor_doubts,
+    is_literal_list,
+    plugins_in,
+)
+from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, is_draft
+from md_graph.publishers.settings import Settings
+from md_graph.publishers.site import Edition, Miss
+from md_graph.syntax.containers import CONTAINER
+from md_graph.syntax.dialect import Dialect
+from md_graph.syntax.document import Document
+from md_graph.syntax.mdx import MDX, STATEMENTS, WRAPPING_FENCE
+from md_graph.syntax.slugs import github_slug, is_word_character
+
+_CODE_PAGES = (".js", ".jsx", ".ts", ".tsx")
+_MARKDOWN_PLUGINS = (
+    "remarkPlugins",
+    "rehypePlugins",
+    "beforeDefaultRemarkPlugins",
+    "beforeDefaultRehypePlugins",
+)
+_BEFORE_VERSION_3 = re.compile(r'"@docusaurus/core":\s*"\D?2\.')
+
+
+def _slug_in_same_case(text: str) -> str:
+    return "".join(letter for letter in text if letter in " -" or is_word_character(letter)).replace(" ", "-")
+
+
+@functools.cache
+def _dialect(is_mdx: bool, keeps_case: bool) -> Dialect:
+    commonmark = Dialect(
+        braces="id", block_rules=(CONTAINER, STATEMENTS, WRAPPING_FENCE), heading_id=MDX.heading_id
+    )
+    slug = _slug_in_same_case if keeps_case else github_slug
+    return dataclasses.replace(
+        MDX if is_mdx else commonmark, slug=slug, numbers_across_includes=False, links_titles=False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Docusaurus(NpmSite):
+    publisher = "docusaurus"
+    markers = tuple(f"docusaurus.config.{suffix}" for suffix in ("ts", "mts", "cts", "js", "mjs", "cjs"))
+
+    collections: tuple[Collection, ...] = ()  # One for each of `sources`.
+    locales: tuple[Locale, ...] = ()
+    are_locales_known: bool = True
+    trailing_slash: bool | None = None
+    serves_html: bool = False  # `/a.html` leads to `/a`.
+    mdx_suffixes: tuple[str, ...] = (".md", ".mdx")
+    keeps_case: bool = False
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self:
+        script = Script(settings)
+        config, markdown = script.value, script.value["markdown"]
+        plugins, locales = reading.content_plugins(script), reading.read_locales(script)
+        folders: dict[str, Collection] = {}
+        for kind, options in plugins:
+            for folder, collection in reading.collections(script, kind, options, locales):
+                folders.setdefault(folder, collection)
+        static = [each for each in config["staticDirectories"].elements if each.texts] or [Constant("static")]
+        public = tuple(script.folder_at(each, "static") for each in static)
+        base, slash = as_base(config["baseUrl"].text()), config["trailingSlash"]
+        trailing_slash = slash == TRUE if slash.is_constant and not slash.is_absent else None
+        mdx_suffixes = {"detect": (".mdx",), "md": ()}.get(markdown["format"].text(), (".md", ".mdx"))
+        if not markdown["parseFrontMatter"].is_absent:
+            script.note_computed("parseFrontMatter")
+        return cls(
+            root=settings.folder,
+            sources=tuple(folders),
+            collections=tuple(folders.values()),
+            public=public,
+            host=host_and_base(config["url"].text())[0],
+            base=base,
+            is_base_known=config["baseUrl"].is_constant,
+            locales=locales,
+            are_locales_known=is_literal_list(config["i18n"]["locales"]),
+            trailing_slash=trailing_slash,
+            serves_html=trailing_slash is False or reading.redirects_html(script),
+            # The first MDX, up to Docusaurus 2, kept CommonMark's indented code and HTML blocks.
+            mdx_suffixes=() if _BEFORE_VERSION_3.search(settings.text("package.json")) else mdx_suffixes,
+            keeps_case=markdown["anchors"]["maintainCase"] == TRUE,
+            redirects=(*reading.read_redirects(script, base), *host_redirects(settings, public)),
+            aliases=(("@site/", "."),),
+            components=("src/components", "src/theme"),
+            anchor_doubts=anchor_doubts(
+                plugins_in(*(each[key] for _, each in plugins for key in _MARKDOWN_PLUGINS))
+            ),
+            doubts=script.doubts,
+        )
+
+    def syntax(self, path: str) -> Dialect:
+        return _dialect(path.lower().endswith(self.mdx_suffixes), self.keeps_case)
+
+    @functools.cached_property
+    def _by_folder(self) -> dict[str, Collection]:
+        # With `flavor`, the project's root is one more source, which no plugin publishes.
+        return dict(zip(self.sources, self.collections, strict=False))
+
+    def _collection_of(self, path: str) -> Collection | None:
+        folder = self.source_of(path)
+        return None if folder is None else self._by_folder.get(folder)
+
+    def _locale_base(self, name: str) -> str:
+        return self.base + next((locale.route for locale in self.locales if locale.name == name), "")
+
+    def _address(self, locale: str, collection: Collection, slug: str) -> str:
+        base = self._locale_base(locale)
+        url = base + collection.route[1:] + slug
+        if self.trailing_slash is None or url == base:
+            return url
+        return as_base(url) if self.trailing_slash else url.rstrip("/")
+
+    def routes(self, path: str, document: Document) -> Iterator[Name]:
+        collection, page = self._collection_of(path), relative(path, self.source_of(path) or "")
+        if collection is None or is_draft(document) or matches_glob(page, collection.excluded):
+            return
+        if collection.included and not matches_glob(page, collection.included):
+            return
+        slug = page_slug(page, document.content.front_matter, collection)
+        yield Name("route", self._address(collection.locale, collection, slug))
+        for locale in () if collection.locale else self.locales:
+            yield Name("fallback", self._address(locale.name, collection, slug))
+
+    def edition(self, path: str) -> Edition:
+        collection = self._collection_of(path)
+        return Edition(collection.locale, collection.version) if collection else Edition()
+
+    def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        if not path.startswith("/"):
+            yield parent(source)
+        elif not find.is_document(path):
+            yield from self.public
+        own = self._collection_of(source)
+        if own and kind != "include" and find.is_document(path) and not path.startswith(("./", "../")):
+            for wanted in dict.fromkeys((own, own._replace(locale=""))):
+                yield from (folder for folder, each in self._by_folder.items() if each == wanted)
+            yield self.root
+
+    def follow_link(self, find: Finder, source: str, route: str, kind: LinkKind, path: str) -> Match | Miss:
+        own = self._collection_of(source)
+        base = self._locale_base(own.locale if own else "")
+        is_below_base = (path + "/").startswith(base)
+        url = base + path[1:] if path.startswith("/") and not is_below_base else self.browse(route, path)
+        if kind in ("html", "component") or not has_suffix(path) or path.endswith(("/", ".html")):
+            return self._at_route(find, base, url)
+        files = [
+            match for folder in self.starts(find, source, kind, path) if (match := find.file(folder, path))
+        ]
+        if not find.is_document(path):
+            if files:
+                return files[0]
+            found = self._at_route(find, base, url)
+            is_beside = isinstance(found, Miss) and not path.startswith("/") and path[-1].isalpha()
+            return self.missing_file(find, join(parent(source), path)) if is_beside else found
+        return (
+            self._linked_page(find, source, files)
+            or self.served(find, url)
+            or self._not_linked(find, source, path, files)
+        )
+
+    def _linked_page(self, find: Finder, source: str, files: list[Match]) -> Match | None:
+        own = self._collection_of(source)
+        for match in files:
+            other = self._collection_of(match.path)
+            if own and other and own.is_same_plugin(other) and find.route_of(match.path):
+                return match
+        return None
+
+    def _not_linked(self, find: Finder, source: str, path: str, files: list[Match]) -> Match | Miss:
+        if files and any(doubt.reason == COMPUTED for doubt in self.doubts):
+            return files[0]
+        if files and (address := find.route_of(files[0].path)):
+            return Miss(why=f"Docusaurus follows file links only within one plugin. Link to '{address}'.")
+        if files:
+            return Miss(why=f"Docusaurus does not publish '{files[0].path}'.")
+        folder = (self.source_of(source) or "") if path.startswith("/") else parent(source)
+        expected = join(folder, path)
+        # Plugins that write pages, as for an API, give them a folder of their own.
+        doubt = None if find.children(parent(expected)) else next(iter(self.doubts), None)
+        return self.missing_file(find, expected, doubt)
+
+    def _at_route(self, find: Finder, base: str, url: str) -> Match | Miss:
+        found = self.at_address(find, url)
+        if isinstance(found, Miss) and base != self.base and url.startswith(base):
+            # Static files are copied below each locale.
+            static = (find.file(folder, url.removeprefix(base)) for folder in self.public)
+            return next(filter(None, static), found)
+        return found
+
+    def served(self, find: Finder, url: str) -> Match | None:
+        match = super().served(find, url)
+        if url.endswith(".html") and not url.endswith("/index.html"):
+            if self.serves_html:
+                return match or find.route(url.removesuffix(".html"))
+            if match and match.form == "route" and find.route_of(match.path) == url.removesuffix(".html"):
+                return None
+        first, _, rest = url.removeprefix(self.base).partition("/")
+        if match is None and not self.are_locales_known and LOCALE.fullmatch(first):
+            return super().served(find, self.base + rest)
+        return match
+
+    def _slugs_in(self, below_base: str) -> Iterator[tuple[str, Collection, str]]:
+        """The folders whose routes an address is below, each with the rest of the address."""
+        first, _, rest = below_base.partition("/")
+        is_locale = any(locale.name == first for locale in self.locales)
+        route = as_base(
+            rest if is_locale or (not self.are_locales_known and LOCALE.fullmatch(first)) else below_base
+        )
+        for folder, collection in self._by_folder.items():
+            if route.startswith(collection.route) and not collection.locale:
+                yield folder, collection, route.removeprefix(collection.route).rstrip("/")
+
+    def made_by_code(self, find: Finder, below_base: str) -> Match | Doubt | None:
+        for folder, collection, slug in self._slugs_in(below_base):
+            if collection.kind == "pages" and (match := page_file(find, folder, slug, _CODE_PAGES)):
+                return match if slug else GENERATED
+            if is_listing(find, self.root, folder, collection, slug):
+                return GENERATED
+        return GENERATED if below_base.rstrip("/") in ("search", "opensearch.xml") else None
+
+    def likely_files(self, below_base: str) -> list[str]:
+        endings = (".md", ".mdx", "/index.md")
+        return [
+            join(folder, slug) + ending
+            for folder, _, slug in self._slugs_in(below_base)
+            for ending in endings
+        ]

@@ -1,0 +1,1 @@
+"""What Docusaurus, VitePress and Starlight have in common: settings in code, plugins, and a bundler."""

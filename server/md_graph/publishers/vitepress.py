@@ -1,0 +1,157 @@
+"""VitePress. A page's route is its path after `rewrites`, and links are followed from that route."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from md_graph.model import Doubt, LinkKind, Match, Name
+from md_graph.paths import file_name, join, parent, relative
+from md_graph.publishers.addresses import as_base, host_and_base
+from md_graph.publishers.finder import Finder
+from md_graph.publishers.javascript.values import TRUE, Object, Value, merged
+from md_graph.publishers.npm.code_files import is_dynamic_route
+from md_graph.publishers.npm.patterns import is_readable, matches_glob, rewritten
+from md_graph.publishers.npm.redirects import host_redirects
+from md_graph.publishers.npm.script import COMPUTED, Plugin, Script, anchor_doubts, texts_in
+from md_graph.publishers.npm.site import GENERATED, NpmSite
+from md_graph.publishers.settings import Settings
+from md_graph.publishers.site import Edition, Miss
+from md_graph.syntax.containers import CONTAINER
+from md_graph.syntax.dialect import Dialect
+from md_graph.syntax.document import Document
+from md_graph.syntax.vitepress import INCLUDE_LINE, INLINE_INCLUDE
+
+_EMOJI_CODE = re.compile(r"(?<!\w):(?:[a-z][a-z0-9_+-]*|[+-]1|100):(?!\w)")
+_DROPPED = re.compile(r"[\u0300-\u036f\x00-\x1f]")
+_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_OWN_SLUGS = Doubt(COMPUTED, "The site's own code makes its anchors.")
+
+
+def _slug(text: str) -> str:
+    letters = _DROPPED.sub("", unicodedata.normalize("NFKD", _EMOJI_CODE.sub("", text)))
+    return re.sub("^(?=[0-9])", "_", _SEPARATORS.sub("-", letters).strip("-")).lower()
+
+
+_DIALECT = Dialect(
+    slug=_slug, braces="attributes", block_rules=(CONTAINER, INCLUDE_LINE), inline_rules=(INLINE_INCLUDE,)
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VitePress(NpmSite):
+    publisher = "vitepress"
+    markers = tuple(
+        f".vitepress/{stem}.{suffix}"
+        for stem in ("config/index", "config", "theme/index")  # A site needs no settings.
+        for suffix in ("js", "ts", "mjs", "mts")
+    )
+    index_stems = ("index",)
+
+    rewrites: tuple[tuple[str, str], ...] = ()
+    excluded: tuple[str, ...] = ()
+    locales: tuple[str, ...] = ()
+    has_clean_urls: bool = False
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self:
+        script = Script(settings)
+        config = Object({}) if "theme/" in settings.marker else script.value
+        if config["extends"].names:
+            config = merged([config["extends"], config])
+        script.text(config, "srcDir", ".")
+        source = script.folder_at(config["srcDir"], ".")
+        public = (config["vite"]["publicDir"].path(source, "public"),)
+        return cls(
+            root=settings.folder,
+            sources=(source,),
+            public=public,
+            host=host_and_base(config["sitemap"]["hostname"].text())[0],
+            base=as_base(config["base"].text().lstrip(".")),
+            rewrites=_rewrites(script, config["rewrites"]),
+            excluded=texts_in(config["srcExclude"]),
+            locales=tuple(name.strip("/") for name in config["locales"].names if name != "root"),
+            # Links to folders are the only ones that differ, and they work in more spellings with it.
+            has_clean_urls=TRUE in config["cleanUrls"].choices or not config["cleanUrls"].is_constant,
+            redirects=tuple(host_redirects(settings, public)),
+            aliases=tuple((prefix, relative(source, settings.folder)) for prefix in ("@/", "@")),
+            components=(".vitepress", "components", relative(join(source, "components"), settings.folder)),
+            anchor_doubts=_anchor_doubts(config["markdown"]),
+            doubts=script.doubts,
+        )
+
+    def syntax(self, path: str) -> Dialect:
+        return _DIALECT
+
+    def _output(self, path: str) -> str:
+        """The path of a page after `rewrites`, from the base."""
+        page = "/" + relative(path, self.sources[0])
+        for pattern, replacement in self.rewrites:
+            if new := rewritten(page, pattern, replacement):
+                return new.lstrip("/")
+        return page[1:]
+
+    def _published(self, page: str) -> str:
+        stem = page.removesuffix(".md")
+        if file_name(stem) == "index":
+            return stem.removesuffix("index")
+        return stem if self.has_clean_urls else stem + ".html"
+
+    def routes(self, path: str, document: Document) -> Iterator[Name]:
+        if path.endswith(".md") and not matches_glob(relative(path, self.sources[0]), self.excluded):
+            yield Name("route", self.base + self._published(self._output(path)))
+
+    def edition(self, path: str) -> Edition:
+        output = self._output(path)
+        return Edition(next((locale for locale in self.locales if output.startswith(locale + "/")), ""))
+
+    def follow_link(self, find: Finder, source: str, route: str, kind: LinkKind, path: str) -> Match | Miss:
+        is_markdown_link = kind not in ("html", "component")
+        # VitePress adds the base to every Markdown link, and Vue to an image's. Other HTML has to hold it.
+        has_base = not is_markdown_link and path.startswith(self.base)
+        url = self.base + path[1:] if path.startswith("/") and not has_base else self.browse(route, path)
+        if is_markdown_link and url.endswith(".md"):
+            found = self._at_page(find, self._published(url))
+            if isinstance(found, Miss):
+                return found._replace(
+                    expected=join(self.sources[0] if path[0] == "/" else parent(source), path)
+                )
+            return found._replace(form="exact", base=parent(source))  # So that a new spelling keeps `.md`.
+        if is_markdown_link and not self.has_clean_urls and not url.endswith(("/", ".html", "/index")):
+            if match := find.route(url + ".html"):
+                return match
+            if find.route(url + "/"):
+                return Miss(why=f"VitePress makes this '{url}.html'. End a link to a folder with '/'.")
+        found = self.bundled_or_served(find, source, path, url)
+        return self._checked_for_slash(find, url, found)
+
+    def _at_page(self, find: Finder, url: str) -> Match | Miss:
+        return self._checked_for_slash(find, url, self.at_address(find, url))
+
+    def _checked_for_slash(self, find: Finder, url: str, found: Match | Miss) -> Match | Miss:
+        route = find.route_of(found.path) if isinstance(found, Match) and url.endswith("/") else None
+        if route == url.rstrip("/"):
+            return Miss(why=f"'{route}' is a page and no folder. Remove the last '/'.")
+        return found
+
+    def made_by_code(self, find: Finder, below_base: str) -> Doubt | None:
+        return GENERATED if is_dynamic_route(find, self.sources[0], below_base) else None
+
+
+def _rewrites(script: Script, value: Value) -> tuple[tuple[str, str], ...]:
+    rules = [(name, value[name]) for name in value.names]
+    known = [(f"/{old}", f"/{new.text()}") for old, new in rules if new.is_constant and is_readable(old)]
+    if value.has_unknown_names or len(known) < len(rules):
+        script.note_computed("rewrites")
+    return tuple(known)
+
+
+def _anchor_doubts(markdown: Value) -> tuple[Doubt, ...]:
+    anchor = markdown["anchor"]
+    if any(name in anchor.names for name in ("slugify", "slugifyWithState", "getTokensText")):
+        return (_OWN_SLUGS,)
+    hooks = [markdown[name] for name in ("config", "preConfig") if not markdown[name].is_absent]
+    return anchor_doubts(Plugin("", hook, hook) for hook in hooks)
