@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+from md_graph.publishers.docusaurus import Docusaurus
 from md_graph.publishers.github import GitHub
 from md_graph.publishers.mdbook import MdBook
 from md_graph.publishers.mkdocs import MkDocs
 from md_graph.publishers.obsidian import Obsidian
 from md_graph.publishers.site import Site
+from md_graph.publishers.starlight import Starlight
+from md_graph.publishers.vitepress import VitePress
 from md_graph.publishers.website import Website
 
 # Where two claim the same folder, the earlier wins.
-PUBLISHERS: tuple[type[Site], ...] = (Obsidian, MkDocs, MdBook, Website, GitHub)
+PUBLISHERS: tuple[type[Site], ...] = (
+    Obsidian,
+    MkDocs,
+    MdBook,
+    Docusaurus,
+    VitePress,
+    Starlight,
+    Website,
+    GitHub,
+)
 DEFAULT_PUBLISHER = GitHub
 
 FLAVORS: dict[str, type[Site]] = {
     name: publisher for publisher in PUBLISHERS for name in (publisher.publisher, *publisher.variants)
 }
-FLAVORS |= {name: Website for name in ("docusaurus", "hugo", "jekyll") if name not in FLAVORS}
+FLAVORS |= {name: Website for name in ("hugo", "jekyll") if name not in FLAVORS}
