@@ -62,6 +62,9 @@ INLINE = [
 ]
 INLINE += [
     *(
+        "[`c` d](e?a&b)",
+        "[a_b #c!](d&amp;)",
+        "[](e)",
         " #tag",
         "`src/a.py:4`",
         "--",

@@ -11,11 +11,13 @@ from md_graph.paths import ancestors, has_suffix, is_outside, join, parent, rela
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Miss, Site
+from md_graph.syntax.dialect import PLAIN, Dialect
+from md_graph.syntax.mdx import MDX
 
 _WIKI_MARKERS = ("_Sidebar.md", "_Footer.md")
 _PUBLIC_FOLDERS = ("public", "static")
 _CODE_HOST = Doubt("code-host", "The link leads above the repository, to a page of the code host.", "")
-_COMPONENT = Doubt("component", "Only the component knows what its attribute means.")
+_COMPONENT = Doubt("component", "Only the component or the bundler knows what this path means.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +35,9 @@ class GitHub(Site):
     def read(cls, settings: Settings) -> Self | None:
         is_wiki = settings.marker in _WIKI_MARKERS or settings.folder_name.endswith(".wiki")
         return cls(root=settings.folder, sources=(settings.folder,), label_first=is_wiki)
+
+    def syntax(self, path: str) -> Dialect:
+        return MDX if path.lower().endswith(".mdx") else PLAIN
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
         if not path.startswith("/"):
@@ -53,7 +58,9 @@ class GitHub(Site):
         expected = join(self.root if path.startswith("/") else parent(source), path)
         if is_outside(relative(expected, self.root or find.repository_top)) and not find.is_document(path):
             return Miss(_CODE_HOST)
-        return Miss(_COMPONENT if kind == "component" and not has_suffix(path) else None, expected=expected)
+        is_bundled = kind == "include" and not path.startswith(".")
+        is_route = kind == "component" and not has_suffix(path)
+        return Miss(_COMPONENT if is_bundled or is_route else None, expected=expected)
 
     def wiki_doubt(self) -> None:
         return None

@@ -12,6 +12,7 @@ from md_graph.syntax.anchors import heading_anchors
 from md_graph.syntax.content import Content
 from md_graph.syntax.dialect import PLAIN, Dialect
 from md_graph.syntax.limits import TooComplexError, check_counts, check_references
+from md_graph.syntax.skimming import skim
 from md_graph.text import unix_newlines
 
 _MAX_BLOCKS_ABOVE_TITLE = 5  # Badges, a logo or a note may stand there.
@@ -116,8 +117,13 @@ def split_lines(text: str) -> list[str]:
     return unix_newlines(text).replace("\0", "\ufffd").split("\n")
 
 
-def parse(text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True) -> Document:
-    """Never fails. `shortcuts=False` is the plain parse that tests compare with."""
+def parse(
+    text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True, links_only: bool = False
+) -> Document:
+    """Never fails. `shortcuts=False` is the plain parse that tests compare with.
+
+    With `links_only`, the links, anchors and title are exact. Tags, mentions and the text of blocks are not.
+    """
     # Importing markdown-it takes longer than most commands need to answer from the index.
     from md_graph.syntax.reader import read_content
 
@@ -126,11 +132,14 @@ def parse(text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True) -> Doc
         check_counts(text)
         lines = text.split("\n")
         tags = templates.find_tags(text, dialect)
+        markdown = templates.mask(text, tags) if tags else text
+        if links_only:
+            markdown = skim(markdown, dialect)
+        content = read_content(
+            lines if markdown is text else markdown.split("\n"), dialect, shortcuts, {}, links_only
+        )
         if tags:
-            content = read_content(templates.mask(text, tags).split("\n"), dialect, shortcuts, {})
             templates.apply_tags(content, lines, tags)
-        else:
-            content = read_content(lines, dialect, shortcuts, {})
         check_references(content.links, len(text))
         return Document(lines, dialect, content, has_template_tags=bool(tags))
     except TooComplexError as error:

@@ -48,7 +48,10 @@ _HARMLESS_USES = {
     "#": ({"tag"}, r"(?<=\S)#"),
 }
 
-_SIMPLE_DESTINATION = re.compile(r"[^\x00-\x20\x7f()<\\&]++(?=[)\s]|\Z)", re.ASCII)
+# No escape, no character reference, and parentheses at most one deep.
+_DESTINATION = r"(?:[^\x00-\x20\x7f()<\\&]++|&(?![#\w]++;)|\([^\x00-\x20\x7f()\\&]*+\))++"
+_SIMPLE_LINK = re.compile(rf"\[([^\[\]\n]*+)\]\(({_DESTINATION})\)")
+_SIMPLE_DESTINATION = re.compile(rf"{_DESTINATION}(?=[)\s]|\Z)", re.ASCII)
 
 
 def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence[InlineRule]) -> PlainTest:
@@ -65,6 +68,11 @@ def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence
     inline_rules, text_rules = _by_first_character(md.inline.ruler, "", inline_starts)
     for character, rules in inline_rules.items():
         inline_rules[character] = [rule for rule in rules if rule not in text_rules]
+    is_plain = _plain_test(inline_starts)
+    link_rule = dict(zip(md.inline.ruler.get_active_rules(), md.inline.ruler.getRules(""), strict=True))[
+        "link"
+    ]
+    inline_rules["["].insert(inline_rules["["].index(link_rule), _simple_link(is_plain))
     inline_chains = {"": [_inline_dispatcher(inline_rules, text_rules[0])]}
     delimiter_chains = {"": [_delimiter_pass(md.inline.ruler2.getRules(""))]}
     vars(md.block.ruler)["getRules"] = block_chains.__getitem__
@@ -77,7 +85,7 @@ def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence
         parseLinkLabel=helpers.parseLinkLabel,
         parseLinkTitle=helpers.parseLinkTitle,
     )
-    return _plain_test(inline_starts)
+    return is_plain
 
 
 def _plain_test(starts: dict[str, str]) -> PlainTest:
@@ -87,6 +95,27 @@ def _plain_test(starts: dict[str, str]) -> PlainTest:
         if {name for name, characters in starts.items() if character in characters} <= known_rules:
             options.append(pattern)
     return re.compile(f"(?:{'|'.join(options)})*+").fullmatch
+
+
+def _simple_link(is_plain: PlainTest) -> Callable[[StateInline, bool], bool]:
+    """Most links are `[plain text](path)`, whose text markdown-it would scan three times."""
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        found = _SIMPLE_LINK.match(state.src, state.pos, state.posMax)
+        if found is None or not is_plain(found[1]):
+            return False
+        if not silent:
+            opener = state.push("link_open", "a", 1)
+            opener.attrs = {"href": found[2]}
+            opener.meta = {"at": found.span(), "text_end": found.end(1)}
+            for index, piece in enumerate(found[1].split("`")):
+                if piece:
+                    state.push("code_inline" if index % 2 else "text", "", 0).content = piece
+            state.push("link_close", "a", -1)
+        state.pos = found.end()
+        return True
+
+    return rule
 
 
 def parse_destination(source: str, start: int, end: int) -> Any:
