@@ -12,6 +12,7 @@ _JEST_SETTINGS = """export default {
   plugins: [['client-redirects', {fromExtensions: ['html']}]],
 };
 """
+COPIES = ("blog/index.html",)
 _COMPONENT = "export default function Empty() { return null; }\n"
 
 

@@ -5,19 +5,21 @@ from __future__ import annotations
 import dataclasses
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from md_graph.model import Doubt, LinkKind, Match, Name
+from md_graph.model import Doubt, Link, LinkKind, Match, Name
 from md_graph.paths import has_suffix, join, parent, relative
 from md_graph.publishers import docusaurus_settings as reading
 from md_graph.publishers.addresses import as_base, host_and_base
-from md_graph.publishers.docusaurus_routes import is_listing, page_slug
+from md_graph.publishers.docusaurus_routes import doc_id, is_listing, page_slug
 from md_graph.publishers.docusaurus_settings import Collection, Locale
+from md_graph.publishers.docusaurus_sidebars import sidebar_entries
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.javascript.values import TRUE, Constant
 from md_graph.publishers.npm.code_files import page_file
+from md_graph.publishers.npm.navigation import files_of, links_of
 from md_graph.publishers.npm.patterns import matches_glob
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import (
@@ -43,6 +45,7 @@ _MARKDOWN_PLUGINS = (
     "beforeDefaultRemarkPlugins",
     "beforeDefaultRehypePlugins",
 )
+_VERSION_PREFIX = re.compile("^version-[0-9][^/]*/")  # Docusaurus 2 put it before the ids of old versions.
 _BEFORE_VERSION_3 = re.compile(r'"@docusaurus/core":\s*"\D?2\.')
 
 
@@ -90,6 +93,8 @@ class Docusaurus(NpmSite):
         mdx_suffixes = {"detect": (".mdx",), "md": ()}.get(markdown["format"].text(), (".md", ".mdx"))
         if not markdown["parseFrontMatter"].is_absent:
             script.note_computed("parseFrontMatter")
+        navigation = tuple(reading.menu_entries(config))
+        sidebars = [each.sidebars for each in folders.values() if settings.has_file(each.sidebars)]
         return cls(
             root=settings.folder,
             sources=tuple(folders),
@@ -98,6 +103,8 @@ class Docusaurus(NpmSite):
             host=host_and_base(config["url"].text())[0],
             base=base,
             is_base_known=config["baseUrl"].is_constant,
+            navigation=navigation,
+            link_files=tuple(dict.fromkeys((*map(settings.path, sidebars), *files_of(navigation)))),
             locales=locales,
             are_locales_known=is_literal_list(config["i18n"]["locales"]),
             trailing_slash=trailing_slash,
@@ -146,6 +153,35 @@ class Docusaurus(NpmSite):
         yield Name("route", self._address(collection.locale, collection, slug))
         for locale in () if collection.locale else self.locales:
             yield Name("fallback", self._address(locale.name, collection, slug))
+
+    def names(self, path: str, document: Document) -> Iterator[Name]:
+        yield from super().names(path, document)
+        collection = self._collection_of(path)
+        if collection and collection.kind == "docs" and not collection.locale:
+            page = relative(path, self.source_of(path) or "")
+            yield Name("id", doc_id(page, document.content.front_matter, collection))
+
+    def links_in(self, path: str, text: str) -> Iterable[Link]:
+        if self._listed_by(path):
+            return links_of(sidebar_entries(path, text), path, text)
+        return super().links_in(path, text)
+
+    def _listed_by(self, sidebars: str) -> list[Collection]:
+        return [each for each in self.collections if join(self.root, each.sidebars) == sidebars]
+
+    def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
+        if path.startswith("/"):
+            return self.follow_link(find, source, self.base, "html", path)
+        # A sidebar names the pages of its own version, and a menu those of any.
+        collections = self._listed_by(source) or self.collections
+        matches = find.all_named("id", _VERSION_PREFIX.sub("", path))
+        for collection in collections:
+            for match in matches:
+                if self._collection_of(match.path) == collection:
+                    return match
+        folder = next((name for name, each in self._by_folder.items() if each in collections), self.root)
+        miss = self.missing_file(find, f"{join(folder, path)}.md", next(iter(self.doubts), None))
+        return miss._replace(why=f"No page in '{folder}' has the id '{path}'.")
 
     def edition(self, path: str) -> Edition:
         collection = self._collection_of(path)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from md_graph.model import without_suffix
 from md_graph.paths import file_name, join, parent
 from md_graph.publishers.docusaurus_settings import Collection
+from md_graph.publishers.docusaurus_sidebars import sidebar_items
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.javascript import read_settings
-from md_graph.publishers.javascript.values import Array, Value
 from md_graph.publishers.npm.code_files import files_below
 from md_graph.publishers.settings import as_table, as_text
 from md_graph.syntax.data import load_yaml
@@ -71,19 +71,13 @@ def is_listing(find: Finder, root: str, folder: str, collection: Collection, slu
 
     def category_slugs() -> set[str]:
         sidebars = read_settings(join(root, collection.sidebars), find.text)
-        slugs = [*_sidebar_slugs(sidebars), *_folder_slugs(find, folder)]
+        slugs = [
+            *(item["link"]["slug"].text() for item in sidebar_items(sidebars)),
+            *_folder_slugs(find, folder),
+        ]
         return {slug.strip("/") for slug in slugs if slug}
 
     return slug in find.remember(("category slugs", folder), category_slugs)
-
-
-def _sidebar_slugs(sidebars: Value) -> Iterator[str]:
-    pending = [sidebars]
-    while pending:
-        value = pending.pop()
-        yield value["link"]["slug"].text()
-        children = [*(value[name] for name in value.names), *value.elements]
-        pending += [child for child in children if child.names or isinstance(child, Array)]
 
 
 def _folder_slugs(find: Finder, folder: str) -> Iterator[str]:

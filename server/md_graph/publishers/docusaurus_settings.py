@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from md_graph.paths import join, relative
 from md_graph.publishers.addresses import as_base
 from md_graph.publishers.javascript.values import ABSENT, FALSE, TRUE, Array, Function, Value
+from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import Plugin, Script, is_literal_list, plugins_in, texts_in
 
@@ -149,7 +150,8 @@ def _versions(script: Script, options: Value, folder: str, docs: Collection) -> 
         part = script.text(options["versions"][name], "path", "" if name == last else default)
         return as_base(docs.route + part.strip("/"))
 
-    sidebars = relative(options["sidebarPath"].path(script.folder, "sidebars"), script.folder)
+    written = options["sidebarPath"]
+    sidebars = relative(written.path(script.folder, ""), script.folder) if written.texts else ""
     versions = [(folder, docs._replace(route=route(_CURRENT), sidebars=sidebars))]
     for name in names:
         sidebars = f"{prefix}versioned_sidebars/version-{name}-sidebars.json"
@@ -168,6 +170,18 @@ def read_redirects(script: Script, base: str) -> Iterator[Redirect]:
             new = script.text(rule, "to", "")
             for old in texts_in(rule["from"]) if new else ():
                 yield Redirect(base + old.lstrip("/"), new if "//" in new else base + new.lstrip("/"))
+
+
+def menu_entries(config: Value) -> Iterator[Entry]:
+    """Of the navigation bar and the footer."""
+    theme = config["themeConfig"]
+    pending = [*theme["navbar"]["items"].elements, *theme["footer"]["links"].elements]
+    while pending:
+        item = pending.pop()
+        if item.names:
+            yield from entries_at(item["docId"], item["label"].text())
+            yield from address_entries_at(item["to"], item["label"].text())
+            pending += item["items"].elements
 
 
 def redirects_html(script: Script) -> bool:

@@ -10,9 +10,10 @@ from typing import Self
 
 from md_graph.model import Doubt, LinkKind, Match, Name, without_suffix
 from md_graph.paths import file_name, is_within, join, parent, relative
-from md_graph.publishers.addresses import as_base, host_and_base
+from md_graph.publishers.addresses import as_base, host_and_base, without_ending
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.npm.code_files import is_dynamic_route, page_file
+from md_graph.publishers.npm.navigation import files_of
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import Script, anchor_doubts
 from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, is_draft
@@ -26,11 +27,13 @@ from md_graph.publishers.starlight_settings import (
     read_locales,
     read_markdown_plugins,
     read_redirects,
+    sidebar_entries,
     starlight_options,
 )
 from md_graph.syntax.containers import CONTAINER
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
+from md_graph.syntax.front_matter_links import front_matter_links
 from md_graph.syntax.mdx import MDX
 from md_graph.syntax.slugs import github_slug
 
@@ -38,8 +41,12 @@ _CODE_PAGES = (".astro", ".html", ".js", ".ts")
 _OTHER_CONTENT = (".mdoc", ".mdown", ".mkdn", ".mkd", ".mdwn")
 _LINK_PLUGIN = re.compile(r"relative.*link|(?:md|markdown).?link|\.mdx?\b", re.IGNORECASE)
 _ONE_LANGUAGE = Locales()
-_MARKDOWN = Dialect(block_rules=(CONTAINER,), smart_dashes=True)
-_MDX = dataclasses.replace(MDX, smart_dashes=True)
+_HERO_IMAGES = ("hero.image.file", "hero.image.dark", "hero.image.light")
+_FRONT_MATTER_LINKS = front_matter_links(
+    "html", ("hero.actions.link", "prev.link", "next.link", *_HERO_IMAGES)
+)
+_MARKDOWN = Dialect(block_rules=(CONTAINER,), smart_dashes=True, finish=_FRONT_MATTER_LINKS)
+_MDX = dataclasses.replace(MDX, smart_dashes=True, numbers_across_includes=False, finish=_FRONT_MATTER_LINKS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +75,7 @@ class Starlight(NpmSite):
         base = as_base(config["base"].text())
         markdown_plugins = read_markdown_plugins(config["markdown"])
         note_own_ids(script, source)
+        navigation = tuple(sidebar_entries(options["sidebar"]))
         return cls(
             root=settings.folder,
             sources=(join(source, "content/docs"), join(source, "pages")),
@@ -76,6 +84,8 @@ class Starlight(NpmSite):
             base=base,
             is_base_known=config["base"].is_constant,
             locales=read_locales(config, options),
+            navigation=navigation,
+            link_files=files_of(navigation),
             ending=_ending(config["build"]["format"].text(), config["trailingSlash"].text()),
             plugin_folders=plugin_folders(script, options),
             follows_file_links=any(_LINK_PLUGIN.search(plugin.description) for plugin in markdown_plugins),
@@ -104,6 +114,13 @@ class Starlight(NpmSite):
             yield Name("route", self._address(slug))
             yield from (Name("fallback", self._address(other)) for other in self.locales.translations(slug))
 
+    def names(self, path: str, document: Document) -> Iterator[Name]:
+        for name in super().names(path, document):
+            yield name
+            slug = without_ending(name.text).removeprefix(self.base.rstrip("/")).strip("/")
+            if name.kind == "route" and self.locales.of(slug) == self.locales.default:
+                yield Name("id", slug.removeprefix(self.locales.default).strip("/") or "index")
+
     def edition(self, path: str) -> Edition:
         locale = self.locales.of(relative(path, self.sources[0]).lower())
         return Edition("" if locale == self.locales.default else locale)
@@ -119,6 +136,27 @@ class Starlight(NpmSite):
         if page and (address := find.route_of(page.path)):
             return Miss(why=f"Starlight does not turn a link to a file into its route. Link to '{address}'.")
         return found._replace(expected=join(folder, path))
+
+    def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
+        """An address or a slug in the default language, or the folder that a group is made from."""
+        url = as_base(self.base + self.locales.default) + path.lstrip("/")
+        if path.startswith("/"):
+            return self.at_address(find, url)
+        folder = next(self.starts(find, source, "nav", path))
+        return (
+            find.named("id", path.strip("/"))
+            or self._folder(find, folder, path)
+            or self.at_address(find, url)
+        )
+
+    def _folder(self, find: Finder, base: str, path: str) -> Match | None:
+        return Match(join(base, path), is_folder=True, base=base) if find.children(join(base, path)) else None
+
+    def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        if kind == "nav":
+            yield join(self.sources[0], self.locales.default)
+        else:
+            yield from super().starts(find, source, kind, path)
 
     def served(self, find: Finder, url: str) -> Match | None:
         if match := super().served(find, url):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from md_graph.paths import join, relative
 from md_graph.publishers.javascript.values import TRUE, UNKNOWN, Call, Value
+from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import Plugin, Script, plugins_in
 
@@ -77,6 +78,20 @@ def plugin_folders(script: Script, options: Value) -> tuple[str, ...]:
         elif plugin.name != _PACKAGE and not plugin.adds_no_page:
             script.note_plugin(plugin)
     return tuple(folders)
+
+
+def sidebar_entries(sidebar: Value) -> Iterator[Entry]:
+    pending = list(sidebar.elements)
+    while pending:
+        item = pending.pop()
+        if item.is_constant:
+            yield from entries_at(item)
+        elif item.names:
+            label = item["label"].text()
+            yield from entries_at(item["slug"], label)
+            yield from entries_at(item["autogenerate"]["directory"], label)
+            yield from address_entries_at(item["link"], label)
+            pending += item["items"].elements
 
 
 def read_markdown_plugins(markdown: Value) -> list[Plugin]:

@@ -12,8 +12,9 @@ from md_graph.model import Doubt, LinkKind, Match, Name
 from md_graph.paths import file_name, join, parent, relative
 from md_graph.publishers.addresses import as_base, host_and_base
 from md_graph.publishers.finder import Finder
-from md_graph.publishers.javascript.values import TRUE, Object, Value, merged
+from md_graph.publishers.javascript.values import ABSENT, TRUE, Array, Object, Value, merged
 from md_graph.publishers.npm.code_files import is_dynamic_route
+from md_graph.publishers.npm.navigation import Entry, entries_at, files_of
 from md_graph.publishers.npm.patterns import is_readable, matches_glob, rewritten
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import COMPUTED, Plugin, Script, anchor_doubts, texts_in
@@ -23,11 +24,15 @@ from md_graph.publishers.site import Edition, Miss
 from md_graph.syntax.containers import CONTAINER
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
-from md_graph.syntax.vitepress import INCLUDE_LINE, INLINE_INCLUDE
+from md_graph.syntax.front_matter_links import front_matter_links
+from md_graph.syntax.vitepress import INCLUDE_LINE, INLINE_INCLUDE, included_lines
 
 _EMOJI_CODE = re.compile(r"(?<!\w):(?:[a-z][a-z0-9_+-]*|[+-]1|100):(?!\w)")
 _DROPPED = re.compile(r"[\u0300-\u036f\x00-\x1f]")
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_LINK_KEYS = ("hero.actions.link", "features.link", "prev.link", "next.link")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp);")
+_ENTITY_IN_SLUG = Doubt("generated", "VitePress keeps the name of a character reference in an anchor.", "")
 _OWN_SLUGS = Doubt(COMPUTED, "The site's own code makes its anchors.")
 
 
@@ -37,7 +42,12 @@ def _slug(text: str) -> str:
 
 
 _DIALECT = Dialect(
-    slug=_slug, braces="attributes", block_rules=(CONTAINER, INCLUDE_LINE), inline_rules=(INLINE_INCLUDE,)
+    slug=_slug,
+    braces="attributes",
+    block_rules=(CONTAINER, INCLUDE_LINE),
+    inline_rules=(INLINE_INCLUDE,),
+    included_lines=included_lines,
+    finish=front_matter_links("nav", _LINK_KEYS),
 )
 
 
@@ -65,6 +75,8 @@ class VitePress(NpmSite):
         script.text(config, "srcDir", ".")
         source = script.folder_at(config["srcDir"], ".")
         public = (config["vite"]["publicDir"].path(source, "public"),)
+        locales = tuple(name.strip("/") for name in config["locales"].names if name != "root")
+        navigation = _navigation(script, config, [source, *(join(source, locale) for locale in locales)])
         return cls(
             root=settings.folder,
             sources=(source,),
@@ -73,7 +85,9 @@ class VitePress(NpmSite):
             base=as_base(config["base"].text().lstrip(".")),
             rewrites=_rewrites(script, config["rewrites"]),
             excluded=texts_in(config["srcExclude"]),
-            locales=tuple(name.strip("/") for name in config["locales"].names if name != "root"),
+            locales=locales,
+            navigation=navigation,
+            link_files=files_of(navigation),
             # Links to folders are the only ones that differ, and they work in more spellings with it.
             has_clean_urls=TRUE in config["cleanUrls"].choices or not config["cleanUrls"].is_constant,
             redirects=tuple(host_redirects(settings, public)),
@@ -128,6 +142,10 @@ class VitePress(NpmSite):
         found = self.bundled_or_served(find, source, path, url)
         return self._checked_for_slash(find, url, found)
 
+    def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
+        found = self.follow_link(find, source, self.base, "nav", path)
+        return found._replace(base=self.sources[0]) if isinstance(found, Match) else found
+
     def _at_page(self, find: Finder, url: str) -> Match | Miss:
         return self._checked_for_slash(find, url, self.at_address(find, url))
 
@@ -136,6 +154,12 @@ class VitePress(NpmSite):
         if route == url.rstrip("/"):
             return Miss(why=f"'{route}' is a page and no folder. Remove the last '/'.")
         return found
+
+    def anchor_doubt(self, find: Finder, page: str, fragment: str) -> Doubt | None:
+        titles = (line.lstrip("# ") for line in (find.text(page) or "").split("\n") if line.startswith("#"))
+        if any(_ENTITY.search(title) and _slug(title) == fragment for title in titles):
+            return _ENTITY_IN_SLUG
+        return super().anchor_doubt(find, page, fragment)
 
     def made_by_code(self, find: Finder, below_base: str) -> Doubt | None:
         return GENERATED if is_dynamic_route(find, self.sources[0], below_base) else None
@@ -147,6 +171,30 @@ def _rewrites(script: Script, value: Value) -> tuple[tuple[str, str], ...]:
     if value.has_unknown_names or len(known) < len(rules):
         script.note_computed("rewrites")
     return tuple(known)
+
+
+def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[Entry, ...]:
+    """Since VitePress 2, a folder may have settings of its own."""
+    scopes = [config, *(config["locales"][name] for name in config["locales"].names)]
+    scopes += [script.module(join(folder, "config")) for folder in folders]
+    menus = [scope["themeConfig"][key] for scope in scopes for key in ("nav", "sidebar")]
+    entries = (entry for menu in menus for entry in _menu_entries(menu))
+    # Without a slash at its start, a link depends on the page that shows the menu.
+    return tuple(dict.fromkeys(entry for entry in entries if entry.link.destination.startswith("/")))
+
+
+def _menu_entries(menu: Value) -> Iterator[Entry]:
+    groups = [menu, *(menu[name] for name in menu.names)]  # A sidebar may be given for each folder.
+    pending: list[tuple[Value, Value]] = [(group, ABSENT) for group in groups]
+    while pending:
+        item, base = pending.pop()
+        if isinstance(item, Array):
+            pending += [(element, base) for element in item.elements]
+        elif item.names:
+            base = base if item["base"].is_absent else item["base"]
+            pending.append((item["items"], base))
+            if base.is_constant:
+                yield from entries_at(item["link"], item["text"].text(), base.text())
 
 
 def _anchor_doubts(markdown: Value) -> tuple[Doubt, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
@@ -16,6 +17,8 @@ _PATH = r"([^\s#{\[<>]++(?: [^\s#{\[<>]++)*+)"
 _INCLUDE = re.compile(r"<!--\s*@include:[ \t]*((?:(?!\s*-->)[^\n#{<>])++)[^\n<>]*?-->")
 _INCLUDE_ALONE = re.compile(_INCLUDE.pattern + r"[ \t]*")
 _SNIPPET_LINE = re.compile(rf"<<<[ \t]*{_PATH}.*")
+_REGION = re.compile(r"#([\w-]+)")
+_LINE_NUMBERS = re.compile(r"\{([0-9]{0,9}),([0-9]{0,9})\}")
 
 
 def _whole_line(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
@@ -37,6 +40,16 @@ def _in_text(state: StateInline, silent: bool) -> bool:
         push_inline_link(state, "include", found.span(), found.span(1))
     state.pos = found.end()
     return True
+
+
+def included_lines(options: str, lines: Sequence[str]) -> range | None:
+    """`#name` takes the lines between `#region name` and `#endregion name`, and `{3,5}` takes those lines."""
+    if region := _REGION.match(options):
+        marker = re.compile(rf"#(?:end)?region {re.escape(region[1])}(?![\w-])")
+        marked = [number for number, line in enumerate(lines) if marker.search(line)]
+        return range(marked[0] + 1, marked[1]) if len(marked) > 1 else None
+    numbers = _LINE_NUMBERS.match(options)
+    return range(int(numbers[1] or 1) - 1, int(numbers[2] or len(lines))) if numbers else None
 
 
 INCLUDE_LINE = BlockRule("include_line", "<", _whole_line, EVERY_BLOCK, before="html_block")

@@ -81,7 +81,7 @@ class Evaluator:
             case kind if kind in FUNCTIONS:
                 return Function(functools.partial(self._result, node, scope), text_of(node))
             case "string" | "template_string":
-                return combined([self.value(part, scope) for part in operands(node)])
+                return self._string(operands(node), scope)
             case "string_fragment" | "property_identifier" | "number":
                 return Constant(text_of(node))
             case "escape_sequence":
@@ -106,6 +106,11 @@ class Evaluator:
             case "call_expression" | "new_expression":
                 return self._call(node, scope)
         return UNKNOWN
+
+    def _string(self, parts: list[Node], scope: Scope) -> Value:
+        if len(parts) == 1 and parts[0].type == "string_fragment" and "\n" not in text_of(parts[0]):
+            return Constant(text_of(parts[0]), scope.file.place_of(parts[0]))
+        return combined([self.value(part, scope) for part in parts])
 
     def _elements(self, node: Node | None, scope: Scope) -> list[Value]:
         elements: list[Value] = []
@@ -167,7 +172,7 @@ class Evaluator:
                 return UNKNOWN
             if text_of(callee) == "require.resolve":
                 return arguments[0]
-            return self._load(arguments[0].text(), scope.path)
+            return self._load(arguments[0].text(), scope.file.path)
         if callee.type == "member_expression":
             owner, method = (
                 self._field(callee, "object", scope),
@@ -209,11 +214,11 @@ def _fixed(value: Value) -> Callable[[], Value]:
 
 
 def _file(scope: Scope) -> Value:
-    return Constant(f"{PROJECT_FOLDER}/{scope.path}")
+    return Constant(f"{PROJECT_FOLDER}/{scope.file.path}")
 
 
 def _folder(scope: Scope) -> Value:
-    return Constant(f"{PROJECT_FOLDER}/{parent(scope.path)}".rstrip("/"))
+    return Constant(f"{PROJECT_FOLDER}/{parent(scope.file.path)}".rstrip("/"))
 
 
 def _global(name: str, scope: Scope) -> Value:

@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from md_graph.paths import join, parent
 from md_graph.publishers.javascript.expressions import Evaluator
-from md_graph.publishers.javascript.scopes import Scope, find_changes, operands, text_of
+from md_graph.publishers.javascript.scopes import Scope, SourceFile, operands, text_of
 from md_graph.publishers.javascript.values import UNKNOWN, Imported, Object, Value
 
 _SUFFIXES = (".ts", ".mts", ".js", ".mjs", ".cjs", ".cts", ".json")
@@ -34,10 +34,11 @@ class Modules:
     def _parse(self, path: str, text: str) -> Object:
         if len(text) > _MAX_CHARACTERS:
             return Object({}, is_open=True)
+        code = text.encode()
         if path.endswith(".json"):
-            text = f"module.exports = {text}"
-        root = Parser(Language(tree_sitter_typescript.language_typescript())).parse(text.encode()).root_node
-        scope = Scope(path, find_changes(root))
+            return self._parse_json(path, code)
+        root = _syntax_tree(code)
+        scope = Scope(SourceFile(path, code, root))
         exports: dict[str, Callable[[], Value]] = {}
         for statement in operands(root):
             if statement.type == "import_statement":
@@ -49,6 +50,17 @@ class Modules:
             else:
                 self._evaluator.declare(statement, scope)
         return Object(exports, is_open=True)
+
+    def _parse_json(self, path: str, code: bytes) -> Object:
+        """As JavaScript, which allows the comments of tsconfig.json and gives each string's place."""
+        code = b"(\n" + code + b"\n)"
+        root = _syntax_tree(code)
+        scope = Scope(SourceFile(path, code, root, first_line=1))
+        statements = operands(root)
+        value = self._evaluator.later(
+            next(iter(operands(statements[0])), None) if statements else None, scope
+        )
+        return Object({"default": value, "module.exports": value}, is_open=True)
 
     def _imported(self, specifier: str, importer: str) -> Value:
         if not specifier.startswith("."):
@@ -75,8 +87,8 @@ class Modules:
         def read() -> Value:
             specifier = self._evaluator.value(statement.child_by_field_name("source"), scope).text()
             if name == "default":
-                return self._imported(specifier, scope.path)[name]
-            module = self._required(specifier, scope.path)
+                return self._imported(specifier, scope.file.path)[name]
+            module = self._required(specifier, scope.file.path)
             return module if name == "*" else module[name]
 
         return read
@@ -121,6 +133,10 @@ class Modules:
             return {"default": value, "module.exports": value}
         owner, _, name = target.removeprefix("module.").partition(".")
         return {name: value} if owner == "exports" else {}
+
+
+def _syntax_tree(code: bytes) -> Node:
+    return Parser(Language(tree_sitter_typescript.language_typescript())).parse(code).root_node
 
 
 def _name_and_alias(specifier: Node) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from md_graph.model import Location, Span
 from md_graph.publishers.javascript.values import UNKNOWN, Object, Value, either
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "function_declaration", "method_definition"})
@@ -23,21 +24,37 @@ def operands(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
+class SourceFile:
+    def __init__(self, path: str, code: bytes, root: Node, first_line: int = 0) -> None:
+        """`first_line` is the line of `code` at which the file's own text starts."""
+        self.path = path
+        self._first_line = first_line
+        self.changes = _find_changes(root)
+        self._code = code
+
+    def place_of(self, node: Node) -> Location:
+        """Of a node on one line. The parser counts columns in bytes."""
+        row, byte_column = node.start_point
+        line = row - self._first_line
+        before = self._code[node.start_byte - byte_column : node.start_byte]
+        column = len(before) if before.isascii() else len(before.decode(errors="replace"))
+        return Location(self.path, Span(line, column, line, column + len(text_of(node))))
+
+
 @dataclass
 class Scope:
-    path: str  # Of the file that the code stands in.
-    changes: dict[str, list[tuple[str, ...]]]
+    file: SourceFile
     outer: Scope | None = None
     bindings: dict[str, Callable[[], Value]] = field(default_factory=dict)
 
     def inner(self) -> Scope:
-        return Scope(self.path, self.changes, self)
+        return Scope(self.file, self)
 
     def find(self, name: str) -> Value | None:
         if name not in self.bindings:
             return self.outer.find(name) if self.outer else None
         value = self.bindings[name]()
-        for keys in self.changes.get(name, ()):
+        for keys in self.file.changes.get(name, ()):
             value = _changed(value, keys)
         return value
 
@@ -70,7 +87,7 @@ def _changed(value: Value, keys: tuple[str, ...]) -> Value:
     return Object({**value.fields, keys[0]: changed_field}, value.is_open)
 
 
-def find_changes(root: Node) -> dict[str, list[tuple[str, ...]]]:
+def _find_changes(root: Node) -> dict[str, list[tuple[str, ...]]]:
     """For `config.plugins.push(x)` or `config.plugins = x`, `{"config": [("plugins",)]}`."""
     changes: dict[str, dict[tuple[str, ...], None]] = {}
     for node in descendants(root):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from md_graph.model import Location
 from md_graph.paths import is_within, join, relative
 
 # Stands for the project's root in the paths that a script builds from `__dirname`. It has several
@@ -67,6 +68,7 @@ class Value:
 @dataclass(frozen=True)
 class Constant(Value):
     value: str | bool | None  # `None` is both `null` and `undefined`.
+    place: Location | None = field(default=None, compare=False)  # Of a string that is written as it is.
 
     def __getitem__(self, key: str) -> Value:
         return UNKNOWN if isinstance(self.value, str) else ABSENT

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 from urllib.parse import quote, unquote, urljoin
 
-from md_graph.model import Doubt, LinkKind, Match, Name
+from md_graph.model import Doubt, Link, LinkKind, Match, Name
 from md_graph.paths import ancestors, file_name, has_suffix, is_within, join, parent
 from md_graph.publishers.addresses import without_ending
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.npm.code_files import has_computed_anchors
+from md_graph.publishers.npm.navigation import Entry, links_of
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import COMPUTED
 from md_graph.publishers.site import OUTSIDE_SITE, Miss, Site
@@ -50,6 +51,8 @@ class NpmSite(Site):
     components: tuple[str, ...] = ()  # Their folders, as seen from `root`.
     anchor_doubts: tuple[Doubt, ...] = ()
     is_base_known: bool = True
+    # The links in the settings. No route depends on them, so editing a sidebar parses no page again.
+    navigation: tuple[Entry, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
     def with_base(self, base: str) -> Self:
         return dataclasses.replace(super().with_base(base), is_base_known=True)
@@ -60,6 +63,10 @@ class NpmSite(Site):
 
     def follow_link(self, find: Finder, source: str, route: str, kind: LinkKind, path: str) -> Match | Miss:
         """Where a link leads from a page that is published at `route`."""
+        raise NotImplementedError
+
+    def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
+        """Where a link in a sidebar or a menu leads."""
         raise NotImplementedError
 
     def made_by_code(self, find: Finder, below_base: str) -> Match | Doubt | None:
@@ -79,7 +86,12 @@ class NpmSite(Site):
                 old_addresses.setdefault(without_ending(redirect.target), []).append(redirect.old)
         return old_addresses
 
+    def links_in(self, path: str, text: str) -> Iterable[Link]:
+        return links_of(self.navigation, path, text)
+
     def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
+        if kind == "nav" and not find.is_document(source):
+            return self.follow_entry(find, source, path)
         if kind == "include" or (path.startswith(("@", "~")) and has_suffix(path)):
             return self.imported(find, source, path)
         route = find.route_of(source)

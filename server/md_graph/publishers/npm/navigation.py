@@ -1,0 +1,46 @@
+"""Links that stand as strings in a site's settings: sidebars, menus and footers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from md_graph.model import Link
+from md_graph.paths import is_outside
+from md_graph.publishers.javascript.values import Constant, Value
+
+
+class Entry(NamedTuple):
+    path: str  # Of the file that it is written in.
+    link: Link
+
+
+def entries_at(value: Value, label: str = "", prefix: str = "") -> Iterator[Entry]:
+    """None where code puts the string together, as there is then no place to report or to mend."""
+    for choice in value.choices:
+        if isinstance(choice, Constant) and choice.place and ":" not in choice.text():
+            path, span = choice.place
+            written = choice.text()
+            destination = (prefix.rstrip("/") if written.startswith("/") else prefix) + written
+            yield Entry(path, Link("nav", destination, written, label, "", span, None, span))
+
+
+def address_entries_at(value: Value, label: str) -> Iterator[Entry]:
+    """For an address from the site's base, whose first slash may be left out."""
+    return (entry for entry in entries_at(value, label, "/") if not entry.link.written.startswith("#"))
+
+
+def files_of(entries: Iterable[Entry]) -> tuple[str, ...]:
+    return tuple(sorted({entry.path for entry in entries if not is_outside(entry.path)}))
+
+
+def links_of(entries: Iterable[Entry], path: str, text: str) -> list[Link]:
+    """`text` may have unsaved changes, so a link counts only where it still stands."""
+    lines = text.split("\n")
+
+    def still_stands(link: Link) -> bool:
+        line, column, _, end = link.span
+        return line < len(lines) and lines[line][column:end] == link.written
+
+    links = {entry.link.span: entry.link for entry in entries if entry.path == path}
+    return [link for _, link in sorted(links.items()) if still_stands(link)]
