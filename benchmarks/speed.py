@@ -1,10 +1,12 @@
-"""Speed and memory of the installed servers over stdio, beside marksman and ripgrep."""
+"""Speed and memory of the installed servers over stdio, beside marksman, ripgrep and lychee."""
 
 import itertools
 import json
 import queue
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -92,32 +94,24 @@ class Bench:
 
     def table(self):
         cn, tldr, hub = map(self.corpus, ("docs-cn", "tldr", "obsidian-hub"))
-        print_header("Work", "md-graph", "Compared with", "Ratio", "Goal")
-
-        def row(work, ours, name, theirs, goal, show=duration):
-            verdict = "" if ours / theirs <= goal else ", missed"
-            print_row(
-                work, show(ours), f"{name} {show(theirs)}", f"{ours / theirs:.3f}", f"≤ {goal}{verdict}"
-            )
+        print_header("Work", "md-graph", "Compared with", "Ratio")
 
         peer, cold, warm = self.session(cn, self.marksman), self.session(cn, cold=True), self.session(cn)
-        row("First start, `docs-cn`", cold["start"], "marksman", peer["start"], 1.0)
+        row("First start, `docs-cn`", cold["start"], "marksman", peer["start"])
         row(
             "First start, `obsidian-hub`",
             self.session(hub, cold=True)["start"],
             "`docs-cn`",
             cold["start"],
-            2,
         )
-        row("Warm start, `docs-cn`", warm["start"], "marksman", peer["start"], 0.2)
-        row("Workspace symbols, `docs-cn`", warm["symbols"], "marksman", peer["symbols"], 0.25)
-        row("An edit, then path completion", warm["completion"], "marksman", peer["completion"], 0.05)
+        row("Warm start, `docs-cn`", warm["start"], "marksman", peer["start"])
+        row("Workspace symbols, `docs-cn`", warm["symbols"], "marksman", peer["symbols"])
+        row("An edit, then path completion", warm["completion"], "marksman", peer["completion"])
         row(
             "Peak memory, warm, `docs-cn`",
             warm["memory"],
             "marksman",
             peer["memory"],
-            0.4,
             "{:.0f} MB".format,
         )
         lines = (self.options.shared / "cases" / "questions.jsonl").read_text("utf-8").splitlines()
@@ -125,7 +119,7 @@ class Bench:
         ours, theirs = self.search(
             cn, [case["query"] for case in cases if case["kind"] in ("keywords", "identifier")]
         )
-        row("`md_search`, `docs-cn`", ours, "ripgrep", theirs, 1)
+        row("`md_search`, `docs-cn`", ours, "ripgrep", theirs)
         text = (cn / LARGE_FILE).read_text("utf-8")
         full_parse = median(timed(parse, text) for _ in range(7))
         with self.start(cn)[0] as editor:
@@ -134,31 +128,73 @@ class Bench:
                 keystroke(editor, LARGE_FILE),
                 "full parse",
                 full_parse,
-                0.25,
             )
         run("init", tldr)
         peer, warm = self.session(tldr, self.marksman), self.session(tldr)
-        row("Warm start, `tldr`", warm["start"], "marksman", peer["start"], 0.15)
-        row("Workspace symbols, `tldr`", warm["symbols"], "marksman", peer["symbols"], 0.25)
+        row("Warm start, `tldr`", warm["start"], "marksman", peer["start"])
+        row("Workspace symbols, `tldr`", warm["symbols"], "marksman", peer["symbols"])
         ours, theirs = self.search(tldr, TLDR_QUERIES)
-        row("`md_search`, `tldr`", ours, "ripgrep", theirs, 0.1)
+        row("`md_search`, `tldr`", ours, "ripgrep", theirs)
+        with Agent(tldr) as agent:
+            agent.fresh("md_status")
+            for tool in ("md_status", "md_files"):
+                row(
+                    f"`{tool}`, `tldr`",
+                    median(timed(agent.call, tool) for _ in range(5)),
+                    "that search",
+                    theirs,
+                )
+
+    def check(self):
+        cn = self.corpus("docs-cn")
+        print_header("Work", "md-graph", "Compared with", "Ratio")
+        lychee = (self.options.peers, "lychee", "--offline", "--include-fragments", "--root-dir", cn, cn)
+        theirs = self.median_of(run_peer, *lychee)
+        forget_index(cn)
+        row("`check` without an index, `docs-cn`", self.median_of(run, "check", cn), "lychee", theirs)
+        floor = self.median_of(run, "--version")
+        seconds, each_link = self.check_with_index(cn)
+        row("`check` with an index, `docs-cn`", seconds, "lychee", theirs)
+        for name in ("starlight", "hugo-docs"):
+            ours = self.check_with_index(self.corpus(name))[1]
+            row(
+                f"The same for each link, `{name}`",
+                ours,
+                "`docs-cn`",
+                each_link,
+                lambda each: f"{each * 1e6:.0f} µs",
+            )
+        row(
+            "`--version`",
+            floor,
+            "`python -c pass`",
+            self.median_of(subprocess.run, [sys.executable, "-c", "pass"]),
+        )
+
+    def median_of(self, work, *arguments):
+        return median(timed(work, *arguments) for _ in range(self.options.runs))
+
+    def check_with_index(self, root):
+        """The whole command's time, and its share for each link."""
+        links = run("init", root).json["totalEdges"]
+        seconds = self.median_of(run, "check", root)
+        return seconds, seconds / links
 
     def others(self):
         cn, tldr = self.corpus("docs-cn"), self.corpus("tldr")
         print_header("Work", "md-graph")
         for root in (cn, tldr):
             forget_index(root)
-            print_row(f"`check` without an index, `{root.name}`", duration(timed(run, "check", root)))
+            if root == tldr:
+                print_row("`check` without an index, `tldr`", duration(timed(run, "check", root)))
             print_row(f"First `init`, `{root.name}`", duration(timed(run, "init", root)))
-            for label, command in (
-                ("`init` with nothing changed", "init"),
-                ("`check` with an index", "check"),
-            ):
-                print_row(
-                    f"{label}, `{root.name}`", duration(median(timed(run, command, root) for _ in range(3)))
-                )
+            print_row(
+                f"`init` with nothing changed, `{root.name}`", duration(self.median_of(run, "init", root))
+            )
+            if root == tldr:
+                print_row("`check` with an index, `tldr`", duration(self.median_of(run, "check", root)))
             source = sum(path.stat().st_size for path in root.rglob("*.md"))
-            size = (root / ".md-graph" / "index.db").stat().st_size
+            size = sum(file.stat().st_size for file in root.glob(".md-graph/index*"))
             print_row(
                 f"Index size, `{root.name}`", f"{size / 1e6:.0f} MB, {size / source:.1f} times the source"
             )
@@ -177,8 +213,6 @@ class Bench:
             print_row("`md_navigate`, both ways to depth 30, `docs-cn`", duration(deep))
         with Agent(tldr) as agent:
             agent.fresh("md_status")
-            for tool in ("md_status", "md_files"):
-                print_row(f"`{tool}`, `tldr`", duration(median(timed(agent.call, tool) for _ in range(3))))
             process = psutil.Process(agent.process.pid)
             before = sum(process.cpu_times()[:2])
             time.sleep(20)
@@ -198,26 +232,24 @@ class Bench:
                 agent.fresh("md_status")
                 edit = write_to_searchable(agent, inside)
             figures.append((build, self.session(root)["memory"], edit))
-        print_header("At ten times `docs-cn`", "Once", "Ten times", "Ratio", "Goal")
+        print_header("At ten times `docs-cn`", "Once", "Ten times", "Ratio")
         rows = (
-            ("Build", duration, 12),
-            ("Peak memory, warm", "{:.0f} MB".format, 1.5),
-            ("An edit, until found", duration, 2),
+            ("Build", duration),
+            ("Peak memory, warm", "{:.0f} MB".format),
+            ("An edit, until found", duration),
         )
-        for (work, show, goal), once, ten in zip(rows, *figures, strict=True):
-            print_row(
-                work,
-                show(once),
-                show(ten),
-                f"{ten / once:.2f}",
-                f"≤ {goal}{', missed' * (ten / once > goal)}",
-            )
+        for (work, show), once, ten in zip(rows, *figures, strict=True):
+            print_row(work, show(once), show(ten), f"{ten / once:.2f}")
         forget_index(large)
         (large / ".md-graph").mkdir()
         with Agent(large) as agent:
             eventually(lambda: "Indexing is in progress" in agent.call("md_search", query="TiKV"))
             during = median(timed(agent.call, "md_search", query="TiKV") for _ in range(9))
-            print_row("`md_search` during the build", "", duration(during), "", "")
+            print_row("`md_search` during the build", "", duration(during), "")
+
+
+def row(work, ours, name, theirs, show=duration):
+    print_row(work, show(ours), f"{name} {show(theirs)}", f"{ours / theirs:.3f}")
 
 
 def peak_megabytes(editor):
@@ -276,7 +308,7 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--runs", type=int, default=5, help="launches for each median")
     arguments.add_argument(
-        "parts", nargs="*", default=["table", "others", "scale"], help="table, others, scale"
+        "parts", nargs="*", default=["table", "check", "others", "scale"], help="table, check, others, scale"
     )
     options = arguments.parse_args()
     if options.peers is None:

@@ -121,6 +121,12 @@ def test_mkdocs_bodies_are_markdown():
     assert [edge.destination for edge in parse(text).edges] == ["t.md"]
 
 
+def test_markdown_inside_html_needs_no_blank_line_in_mkdocs():
+    text = '<figure markdown="span">\n  ![a](a.png)\n</figure>\n'
+    assert [edge.destination for edge in parse(text, dialect_of("mkdocs")).edges] == ["a.png"]
+    assert parse(text).edges == []
+
+
 def test_what_follows_a_deep_list_is_kept():
     text = "".join(f"{'  ' * depth}- level\n" for depth in range(30)) + "\n[after](a.md)\n"
     assert [edge.destination for edge in parse(text).edges] == ["a.md"]

@@ -18,7 +18,7 @@ from md_graph.publishers.mkdocs_settings import Translation
 from md_graph.publishers.settings import Settings, as_flag, as_list, as_table, as_text
 from md_graph.publishers.site import OUTSIDE_SITE, Edition, Miss, Site
 from md_graph.syntax import python_markdown
-from md_graph.syntax.block_rules import ADMONITION
+from md_graph.syntax.block_rules import ADMONITION, MARKDOWN_IN_HTML
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
 from md_graph.syntax.python_markdown import Slug
@@ -74,7 +74,7 @@ class MkDocs(Site):
             base=base,
             link_files=(settings.path(settings.marker),) if settings.marker else (),
             doubts=tuple(reading.read_doubts(settings, table, plugins)),
-            slug=reading.read_slug(extensions.get("toc", {}), settings.text(settings.marker)),
+            slug=reading.read_slug(extensions),
             directory_urls=as_flag(table.get("use_directory_urls"), True),
             plugins=(*plugins, *extensions),
             snippet_folders=tuple(
@@ -107,7 +107,7 @@ class MkDocs(Site):
             numbering=python_markdown.number_with_underscore,
             braces="attributes",
             reserves_ids=True,
-            block_rules=(ADMONITION,),
+            block_rules=(ADMONITION, MARKDOWN_IN_HTML),
             tag_finders=tuple(finders),
             included_lines=python_markdown.snippet_lines,
         )

@@ -10,7 +10,7 @@ from md_graph.model import Doubt, Link
 from md_graph.paths import join, parent
 from md_graph.publishers.settings import Settings, as_flag, as_list, as_table, as_text
 from md_graph.syntax.data import Scalar, load_yaml, written_at
-from md_graph.syntax.python_markdown import Slug
+from md_graph.syntax.python_markdown import Slug, SlugStyle
 
 _LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
 _MAX_INHERITED = 5
@@ -59,18 +59,19 @@ def named_entries(value: Any) -> dict[str, dict[str, Any]]:
     return entries
 
 
-def read_slug(toc: dict[str, Any], text: str) -> Slug:
-    """The function is named by a YAML tag, so the file's text is the simplest place to find it."""
-    separator = as_text(toc.get("separator"), "-")
-    if "slugify" not in toc:
-        return Slug("ascii", separator)
-    if "slugify_unicode" in text:
-        return Slug("unicode", separator)
-    if "toc.slugify" in text:
-        return Slug("ascii", separator)
-    case = as_text(as_table(as_table(toc["slugify"]).get("kwds")).get("case"), "none")
-    is_cased = "uslugify_cased" in text or ("apply:pymdownx.slugs.slugify" in text and case == "none")
-    return Slug("pymdownx-cased" if is_cased else "pymdownx", separator)
+def read_slug(extensions: dict[str, dict[str, Any]]) -> Slug:
+    toc = extensions.get("toc", {})
+    function = toc.get("slugify")
+    name = getattr(function, "tag", "")
+    case = as_text(as_table(as_table(function).get("kwds")).get("case"), "none")
+    style: SlugStyle = "pymdownx"
+    if function is None or name.endswith("toc.slugify"):
+        style = "ascii"
+    elif name.endswith("slugify_unicode"):
+        style = "unicode"
+    elif "uslugify_cased" in name or (isinstance(function, dict) and case == "none"):
+        style = "pymdownx-cased"
+    return Slug(style, as_text(toc.get("separator"), "-"), "pymdownx.emoji" in extensions)
 
 
 def read_doubts(settings: Settings, table: dict[str, Any], plugins: dict[str, Any]) -> Iterator[Doubt]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
 
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
+_MARKDOWN_TAG = re.compile(r"""<\w[^<>]*\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s[^<>]*)?>[ \t]*""")
 _FRONT_MATTER = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -75,4 +76,17 @@ def _admonition(state: StateBlock, line: int, end_line: int, silent: bool) -> bo
     return True
 
 
+def _markdown_in_html(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """After `<figure markdown>` comes Markdown, with or without a blank line."""
+    start, end = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    if state.is_code_block(line) or not _MARKDOWN_TAG.fullmatch(state.src, start, end):
+        return False
+    if not silent:
+        token = state.push("html_block", "", 0)
+        token.content, token.map = state.src[start:end], [line, line + 1]
+        state.line = line + 1
+    return True
+
+
+MARKDOWN_IN_HTML = BlockRule("markdown_in_html", "<", _markdown_in_html)
 ADMONITION = BlockRule("admonition", "!?=", _admonition, ("paragraph", "reference", "blockquote"))

@@ -12,7 +12,6 @@ from md_graph.syntax.anchors import heading_anchors
 from md_graph.syntax.content import Content
 from md_graph.syntax.dialect import PLAIN, Dialect
 from md_graph.syntax.limits import TooComplexError, check_counts, check_references
-from md_graph.syntax.skimming import skim
 from md_graph.text import unix_newlines
 
 _MAX_BLOCKS_ABOVE_TITLE = 5  # Badges, a logo or a note may stand there.
@@ -132,12 +131,8 @@ def parse(
         check_counts(text)
         lines = text.split("\n")
         tags = templates.find_tags(text, dialect)
-        markdown = templates.mask(text, tags) if tags else text
-        if links_only:
-            markdown = skim(markdown, dialect)
-        content = read_content(
-            lines if markdown is text else markdown.split("\n"), dialect, shortcuts, {}, links_only
-        )
+        masked = templates.mask(text, tags).split("\n") if tags else lines
+        content = read_content(masked, dialect, shortcuts, {}, links_only)
         if tags:
             templates.apply_tags(content, lines, tags)
         check_references(content.links, len(text))

@@ -14,6 +14,7 @@ from md_graph.syntax.regions import colon_part
 SlugStyle = Literal["ascii", "unicode", "pymdownx", "pymdownx-cased"]
 
 _NUMBERED = re.compile(r"(.*)_([0-9]{1,9})")
+_EMOJI = re.compile(r"(?<![\w:]):[a-z+][\w+-]*:(?![\w:])")
 _SCISSORS = r"^[ \t>]*-+8<-+"
 _SNIPPET = re.compile(rf"""{_SCISSORS}[ \t]+["']([^"':\n]+)(?::(?!//)[^"'\n]*)?["']""", re.MULTILINE)
 _SNIPPET_BLOCK = re.compile(rf"{_SCISSORS}[ \t]*\n((?:[^\n]*\n){{1,100}}?)[ \t>]*-+8<-+[ \t]*$", re.MULTILINE)
@@ -26,8 +27,11 @@ _API_BLOCK = re.compile(r"^[ \t]*(?:#+ )?::: ?[\w.-]+", re.MULTILINE)
 class Slug:
     style: SlugStyle = "ascii"
     separator: str = "-"
+    has_emoji: bool = False  # `:smile:` becomes a picture, which has no text.
 
     def __call__(self, text: str) -> str:
+        if self.has_emoji:
+            text = _EMOJI.sub("", text)
         if self.style == "ascii":
             text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
         text = unicodedata.normalize("NFC", text)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from markdown_it import MarkdownIt, helpers
+from markdown_it.common.utils import asciiTrim
 from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from md_graph.syntax.dialect import BlockRule, InlineRule
 from md_graph.syntax.limits import MAX_TOKENS, TooComplexError
@@ -54,6 +57,30 @@ _SIMPLE_LINK = re.compile(rf"\[([^\[\]\n]*+)\]\(({_DESTINATION})\)")
 _SIMPLE_DESTINATION = re.compile(rf"{_DESTINATION}(?=[)\s]|\Z)", re.ASCII)
 
 
+class _BlockToken(Token):
+    """Making markdown-it's own tokens takes a tenth of a parse. This one sets only what differs."""
+
+    map = None
+    content = markup = info = ""
+    block = True
+
+    def __init__(self, kind: str, tag: str, level: int) -> None:
+        self.type, self.tag, self.level, self.meta = kind, tag, level, {}
+
+
+class _BlockState(StateBlock):
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        token = _BlockToken(ttype, tag, self.level - 1 if nesting < 0 else self.level)
+        self.level += nesting
+        self.tokens.append(token)
+        return token
+
+
+def _parse_blocks(source: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> None:
+    state = _BlockState(source, md, env, tokens)
+    md.block.tokenize(state, 0, state.lineMax)
+
+
 def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence[InlineRule]) -> PlainTest:
     """Try only the rules that can start at a character, instead of every rule everywhere.
 
@@ -65,6 +92,7 @@ def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence
         chain: [_block_dispatcher(*_by_first_character(md.block.ruler, chain, block_starts))]
         for chain in ("", "paragraph", "reference", "blockquote", "list")
     }
+    block_chains[""] = [_with_one_line_paragraphs(block_chains[""][0], block_starts, blocks)]
     inline_rules, text_rules = _by_first_character(md.inline.ruler, "", inline_starts)
     for character, rules in inline_rules.items():
         inline_rules[character] = [rule for rule in rules if rule not in text_rules]
@@ -78,6 +106,7 @@ def add_shortcuts(md: MarkdownIt, blocks: Sequence[BlockRule], inlines: Sequence
     vars(md.block.ruler)["getRules"] = block_chains.__getitem__
     vars(md.inline.ruler)["getRules"] = inline_chains.__getitem__
     vars(md.inline.ruler2)["getRules"] = delimiter_chains.__getitem__
+    vars(md.block)["parse"] = _parse_blocks
     vars(md.options)["get"] = dict(md.options).get
     md.inline.terminator_re = re.compile(f"[{re.escape(''.join(inline_rules) + ']')}]")
     vars(md)["helpers"] = SimpleNamespace(
@@ -150,6 +179,28 @@ def _block_dispatcher(table: dict[str, list[Rule]], anywhere: list[Rule]) -> Cal
         return False
 
     return dispatch
+
+
+def _with_one_line_paragraphs(
+    dispatch: Callable[..., bool], starts: dict[str, str], rules: Sequence[BlockRule]
+) -> Callable[..., bool]:
+    """A line that starts no other block, before a blank line, needs no look for tables or underlines."""
+    if any(rule.starts is None for rule in rules):
+        return dispatch
+    special = set("".join(starts.values()))
+
+    def rule(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+        start = state.bMarks[line] + state.tShift[line]
+        if not state.isEmpty(line + 1) or state.src[start] in special or state.is_code_block(line):
+            return dispatch(state, line, end_line, silent)
+        state.line = line + 1
+        state.push("paragraph_open", "p", 1).map = [line, line + 1]
+        text = state.push("inline", "", 0)
+        text.content, text.map = asciiTrim(state.src[start : state.eMarks[line]]), [line, line + 1]
+        state.push("paragraph_close", "p", -1)
+        return True
+
+    return rule
 
 
 def _delimiter_pass(rules: list[Callable[[StateInline], None]]) -> Callable[[StateInline], None]:
