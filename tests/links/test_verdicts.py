@@ -39,6 +39,11 @@ def test_a_plugin_may_resolve_a_reference(root):
     assert verdicts(root, "docs/a.md", {"mkdocs.yml": "plugins: [mkdocstrings]\n"}) == ["plugin"]
 
 
+def test_zensical_is_read_as_mkdocs(root):
+    files = {"zensical.toml": '[project]\ndocs_dir = "pages"\n', "pages/a.md": "# A & B\n[x]\n[x]: #a-b\n"}
+    assert verdicts(root, "pages/a.md", files) == ["pages/a.md"]
+
+
 def test_nav_is_checked_and_keeps_a_page_from_being_an_orphan(root):
     nav = "nav:\n  - A: 'a.md'\n  - Part:\n    - gone.md\n    - Web: https://example.org\n"
     checked = ask(write(root, {"mkdocs.yml": nav, "docs/a.md": "", "docs/b.md": ""}), check)

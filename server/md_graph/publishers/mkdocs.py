@@ -18,7 +18,7 @@ from md_graph.publishers.mkdocs_settings import Translation
 from md_graph.publishers.settings import Settings, as_flag, as_list, as_table, as_text
 from md_graph.publishers.site import OUTSIDE_SITE, Edition, Miss, Site
 from md_graph.syntax import python_markdown
-from md_graph.syntax.block_rules import ADMONITION, MARKDOWN_IN_HTML
+from md_graph.syntax.block_rules import ADMONITION, DEFINITION_AFTER_TEXT, MARKDOWN_IN_HTML
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
 from md_graph.syntax.python_markdown import Slug
@@ -37,7 +37,8 @@ _CROSS_REFERENCES = Doubt("plugin", "A plugin resolves references to API objects
 @dataclass(frozen=True, kw_only=True)
 class MkDocs(Site):
     publisher = "mkdocs"
-    markers = ("mkdocs.yml", "mkdocs.yaml")
+    # Zensical and ProperDocs read the same settings and the same Markdown.
+    markers = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml", "properdocs.yml")
     variants: ClassVar[dict[str, dict[str, Any]]] = {"mkdocs-unicode": {"slug": Slug("pymdownx")}}
     needs_names = False
     list_indent = 4
@@ -46,6 +47,7 @@ class MkDocs(Site):
     directory_urls: bool = True
     plugins: tuple[str, ...] = ()  # With the Markdown extensions.
     snippet_folders: tuple[str, ...] = (".",)  # From `root`.
+    appended: tuple[str, ...] = ()  # Snippets that end every page, mostly for their definitions.
     excluded: tuple[str, ...] = ()
     redirects: tuple[tuple[str, str], ...] = ()  # Both from the docs folder.
     translations: tuple[Translation, ...] = ()
@@ -65,7 +67,8 @@ class MkDocs(Site):
         default, translations = reading.read_translations(settings, docs, plugins.get("i18n"))
         folders = [settings.path(default), *(each.folder for each in translations), settings.path(docs)]
         host, base = host_and_base(reading.setting(table.get("site_url")))
-        snippet_folders = as_list(extensions.get("pymdownx.snippets", {}).get("base_path"))
+        snippets = extensions.get("pymdownx.snippets", {})
+        snippet_folders = as_list(snippets.get("base_path"))
         redirects = as_table(plugins.get("redirects", {}).get("redirect_maps"))
         return cls(
             root=settings.folder,
@@ -82,6 +85,7 @@ class MkDocs(Site):
                 for folder in snippet_folders
             )
             or (".",),
+            appended=tuple(map(as_text, as_list(snippets.get("auto_append")))),
             excluded=tuple(
                 line.partition(" #")[0].strip()
                 for key in ("exclude_docs", "draft_docs")
@@ -107,7 +111,7 @@ class MkDocs(Site):
             numbering=python_markdown.number_with_underscore,
             braces="attributes",
             reserves_ids=True,
-            block_rules=(ADMONITION, MARKDOWN_IN_HTML),
+            block_rules=(ADMONITION, DEFINITION_AFTER_TEXT, MARKDOWN_IN_HTML),
             tag_finders=tuple(finders),
             included_lines=python_markdown.snippet_lines,
         )
@@ -260,6 +264,8 @@ class MkDocs(Site):
         return None
 
     def reference_doubt(self, find: Finder, source: str) -> Doubt | None:
+        if self.appended:
+            return Doubt("include", f"The snippet {self.appended[0]} may define this reference.", "")
         return _CROSS_REFERENCES if self._uses("mkdocstrings", "autorefs") else next(iter(self.doubts), None)
 
     def wiki_doubt(self) -> Doubt | None:

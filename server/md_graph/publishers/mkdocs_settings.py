@@ -33,6 +33,8 @@ def read_table(settings: Settings) -> dict[str, Any]:
     """With what it inherits."""
     name = settings.marker
     table = settings.table(name) if name else {}
+    if name.endswith(".toml"):
+        return as_table(table.get("project"))
     for _ in range(_MAX_INHERITED):
         if not (inherited := as_text(table.pop("INHERIT", None))):
             break
@@ -56,13 +58,15 @@ def named_entries(value: Any) -> dict[str, dict[str, Any]]:
         for name, table in options.items():
             short = as_text(name).removeprefix("material/").removeprefix("markdown.extensions.")
             entries[short] = as_table(table)
+    # TOML reads `pymdownx.snippets` as a table within a table.
+    entries |= {f"pymdownx.{name}": as_table(table) for name, table in entries.pop("pymdownx", {}).items()}
     return entries
 
 
 def read_slug(extensions: dict[str, dict[str, Any]]) -> Slug:
     toc = extensions.get("toc", {})
     function = toc.get("slugify")
-    name = getattr(function, "tag", "")
+    name = getattr(function, "tag", "") or as_text(function)
     case = as_text(as_table(as_table(function).get("kwds")).get("case"), "none")
     style: SlugStyle = "pymdownx"
     if function is None or name.endswith("toc.slugify"):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
 _MARKDOWN_TAG = re.compile(r"""<\w[^<>]*\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s[^<>]*)?>[ \t]*""")
+_DEFINITION = re.compile(r"\[[^\[\]\n]+\]:[ \t]*\S")
 _FRONT_MATTER = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -88,5 +89,11 @@ def _markdown_in_html(state: StateBlock, line: int, end_line: int, silent: bool)
     return True
 
 
+def _definition_after_text(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """It only ends the paragraph above. markdown-it's own rule then reads the definition."""
+    return silent and bool(_DEFINITION.match(state.src, state.bMarks[line] + state.tShift[line]))
+
+
+DEFINITION_AFTER_TEXT = BlockRule("definition_after_text", "[", _definition_after_text, ("paragraph",))
 MARKDOWN_IN_HTML = BlockRule("markdown_in_html", "<", _markdown_in_html)
 ADMONITION = BlockRule("admonition", "!?=", _admonition, ("paragraph", "reference", "blockquote"))
