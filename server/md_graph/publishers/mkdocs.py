@@ -153,7 +153,8 @@ class MkDocs(Site):
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
         if kind == "include":
-            yield from (join(self.root, folder) for folder in self.snippet_folders)
+            for entry in self.snippet_folders:  # An entry may also be a single file.
+                yield join(self.root, parent(entry) if file_name(entry) == path else entry)
             yield from (parent(source), self.sources[0]) if self._uses("include-markdown", "macros") else ()
         elif kind == "nav":
             yield self.sources[0]
