@@ -21,6 +21,7 @@ MARKERS = frozenset(marker.partition("/")[0] for publisher in PUBLISHERS for mar
 # Settings down to this depth may claim any folder, as `website/` does `../docs`.
 # Deeper ones claim only what is below them.
 _SEARCHED_DEPTH = 3
+_MAX_FOLDERS_A_LEVEL = 1000
 _LEVELS_ABOVE_PROJECT = 2
 
 
@@ -76,16 +77,12 @@ class Sites:
         )
 
     def _choose(self, folder: str) -> Site:
-        enclosing = [] if is_outside(folder) else [folder, *ancestors(folder)]
-        deeper = [
-            site
-            for each in enclosing
-            if each.count("/") >= _SEARCHED_DEPTH
-            for site in self._declared_in(each)
-        ]
         configured = self.known()[: len(self._config.sites)]
+        taken = {site.root for site in configured}
+        enclosing = [] if is_outside(folder) else [folder, *ancestors(folder)]
+        above = [site for each in enclosing if each not in taken for site in self._declared_in(each)]
         # A README beside the settings is not part of the site: people read it on the code host.
-        holding = [site for site in (*self.known(), *deeper) if site.source_of(folder) is not None]
+        holding = [site for site in (*self.known(), *above) if site.source_of(folder) is not None]
         site = max(
             holding,
             key=lambda site: (site.is_generator or site in configured, len(site.source_of(folder) or "")),
@@ -132,10 +129,12 @@ class Sites:
         return dataclasses.replace(site, label_first=self._config.wiki_links == "label-first")
 
     def _search(self) -> Iterator[Site]:
+        # A lone file in the home folder is no reason to look through all that is there.
+        is_too_wide = self._root in (Path(os.path.realpath(os.path.expanduser("~"))), Path(self._root.anchor))
         level = [""]
-        for _ in range(_SEARCHED_DEPTH + 1):
+        for _ in range(1 if is_too_wide else _SEARCHED_DEPTH + 1):
             below = []
-            for folder in level:
+            for folder in level[:_MAX_FOLDERS_A_LEVEL]:
                 names, subfolders = self._list(folder)
                 yield from self._declared_in(folder, names)
                 below += [

@@ -6,7 +6,6 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any, ClassVar, Self
 
 from md_graph.model import Doubt, Link, LinkKind, Match, Name, without_suffix
@@ -68,7 +67,6 @@ class MkDocs(Site):
         folders = [settings.path(default), *(each.folder for each in translations), settings.path(docs)]
         host, base = host_and_base(reading.setting(table.get("site_url")))
         snippets = extensions.get("pymdownx.snippets", {})
-        snippet_folders = as_list(snippets.get("base_path"))
         redirects = as_table(plugins.get("redirects", {}).get("redirect_maps"))
         return cls(
             root=settings.folder,
@@ -80,17 +78,9 @@ class MkDocs(Site):
             slug=reading.read_slug(extensions),
             directory_urls=as_flag(table.get("use_directory_urls"), True),
             plugins=(*plugins, *extensions),
-            snippet_folders=tuple(
-                as_text(folder).replace("$config_dir", ".").replace("$docs_dir", docs)
-                for folder in snippet_folders
-            )
-            or (".",),
+            snippet_folders=reading.read_snippet_folders(snippets, docs),
             appended=tuple(map(as_text, as_list(snippets.get("auto_append")))),
-            excluded=tuple(
-                line.partition(" #")[0].strip()
-                for key in ("exclude_docs", "draft_docs")
-                for line in as_text(table.get(key)).splitlines()
-            ),
+            excluded=reading.read_excluded(table),
             redirects=tuple((as_text(old), as_text(new).partition("#")[0]) for old, new in redirects.items()),
             translations=tuple(translations),
             blog=as_text(plugins["blog"].get("blog_dir"), "blog") if "blog" in plugins else "",
@@ -232,15 +222,8 @@ class MkDocs(Site):
         return next((match for match in files if match and not find.is_document(match.path)), None)
 
     def _is_excluded(self, path: str) -> bool:
-        page, is_excluded = self._split(path)[1] if self.excluded or "templates/" in path else "", False
-        for line in ("/templates/", *self.excluded) if page else ():
-            pattern = line.removeprefix("!").rstrip("/")
-            pattern = "/" + pattern.lstrip("/") if "/" in pattern else f"*/{pattern}"
-            if line[:1] not in ("", "#") and any(
-                fnmatchcase("/" + page, each) for each in (pattern, pattern + "/*")
-            ):
-                is_excluded = not line.startswith("!")
-        return is_excluded
+        may_be = self.excluded or "templates/" in path
+        return bool(may_be) and reading.is_excluded(self._split(path)[1], self.excluded)
 
     def _doubt(self, find: Finder, expected: str, otherwise: Doubt | None) -> Doubt | None:
         page = self._split(expected)[1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from md_graph.model import Doubt, Link
@@ -76,6 +77,27 @@ def read_slug(extensions: dict[str, dict[str, Any]]) -> Slug:
     elif "uslugify_cased" in name or (isinstance(function, dict) and case == "none"):
         style = "pymdownx-cased"
     return Slug(style, as_text(toc.get("separator"), "-"), "pymdownx.emoji" in extensions)
+
+
+def read_snippet_folders(snippets: dict[str, Any], docs: str) -> tuple[str, ...]:
+    folders = [as_text(folder) for folder in as_list(snippets.get("base_path"))] or ["."]
+    return tuple(folder.replace("$config_dir", ".").replace("$docs_dir", docs) for folder in folders)
+
+
+def read_excluded(table: dict[str, Any]) -> tuple[str, ...]:
+    lines = [line for key in ("exclude_docs", "draft_docs") for line in as_text(table.get(key)).splitlines()]
+    patterns = (line.partition(" #")[0].strip() for line in lines)
+    return tuple(pattern for pattern in patterns if pattern and not pattern.startswith("#"))
+
+
+def is_excluded(page: str, patterns: tuple[str, ...]) -> bool:
+    """The patterns are like those of git, where the last one that matches decides."""
+    for written in reversed(("/templates/", *patterns)):
+        pattern = written.removeprefix("!").rstrip("/")
+        pattern = "/" + pattern.lstrip("/") if "/" in pattern else f"*/{pattern}"
+        if fnmatchcase("/" + page, pattern) or fnmatchcase("/" + page, pattern + "/*"):
+            return not written.startswith("!")
+    return False
 
 
 def read_doubts(settings: Settings, table: dict[str, Any], plugins: dict[str, Any]) -> Iterator[Doubt]:
