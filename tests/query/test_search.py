@@ -2,7 +2,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from md_graph.errors import MdGraphError
 from md_graph.query.search.engine import search
+from md_graph.query.search.expression import parse_query
 from tests.support.projects import ask, write
 
 FILES = {
@@ -183,3 +185,32 @@ def test_only_late_hits_that_lack_a_word_get_a_shorter_snippet(root):
 
     assert are_long("tide") == [True] * 8
     assert are_long("tide moon") == [True] * 4 + [False] * 4
+
+
+def test_half_of_an_identifier_is_no_match_where_the_whole_exists(root):
+    write(root, {"a.md": "Set `exclude-newer`.\n", "b.md": "A newer tool.\n"})
+    assert places(ask(root, lambda view: search(view, "exclude-newer"))) == ["a.md:1"]
+    assert places(ask(root, lambda view: search(view, "skip-newer"))) != []
+
+
+def test_a_matching_heading_is_shown_with_the_text_below_it(find):
+    assert find("timeouts").hits[0].snippet.marked() == "**Timeouts**: A request times out. See backoff."
+
+
+@pytest.mark.parametrize("typed", ["expo", "exponentia", "requests exponen", "exponential"])
+def test_the_last_word_may_be_unfinished_while_typing(find, typed):
+    results = find(typed, is_typing=True)
+    snippet = results.hits[0].snippet
+    assert "exponential" in [snippet.text[start:end] for start, end in snippet.matches]
+    assert not results.unmatched
+
+
+def test_a_space_finishes_the_last_word(find):
+    results = find("Exponentia ", is_typing=True)
+    assert (results.total, results.corrected_query) == (0, "exponential ")
+
+
+def test_repeated_prefixes_are_matched_once_and_too_many_are_refused():
+    assert parse_query("a* " * 330).strict == parse_query("a* OR " * 150 + "a*").strict == '"a"*'
+    with pytest.raises(MdGraphError, match="limit of 32 prefixes"):
+        parse_query(" ".join(f"a{number}*" for number in range(33)))

@@ -54,7 +54,7 @@ PHRASES: dict[str, tuple[str, str]] = {
     ),
     # md_search
     "at_most": ("at most ", "至多 "),
-    "found_sections": ("{at_most}{total:section} for {query}:", "{query} 命中 {at_most}{total} 个章节："),
+    "found_sections": ("{total:section} for {query}:", "{query} 命中 {total} 个章节："),
     "found_blocks": ("{total:block} for the strict query {query}:", "严格查询 {query} 命中 {total} 个块："),
     "found_lines": ("{total:line} for {query}:", "{query} 命中 {total} 行："),
     "found_nothing": ("No results for {query}.", "{query} 没有结果。"),

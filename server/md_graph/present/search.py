@@ -16,7 +16,7 @@ _BRIEF_BODY_BYTES = 5300  # With its frame, a reply with passages stays under 6 
 
 def search_text(say: Phrases, results: Results) -> Reply:
     at_most = "" if results.is_total_exact else say("at_most")
-    reply = Reply(_opening(say, results, at_most))
+    reply = Reply(_opening(say, results))
     if results.detail == "lines":
         shown = _add_lines(say, reply, results.files)
         has_unsaved = any(file.is_unsaved for file in results.files)
@@ -33,7 +33,7 @@ def search_text(say: Phrases, results: Results) -> Reply:
     return reply
 
 
-def _opening(say: Phrases, results: Results, at_most: str) -> list[str]:
+def _opening(say: Phrases, results: Results) -> list[str]:
     query = quoted(results.query)
     if results.also:
         query = say("with_rewordings", query=query, count=len(results.also))
@@ -45,8 +45,7 @@ def _opening(say: Phrases, results: Results, at_most: str) -> list[str]:
         kind = "found_blocks"
     else:
         kind = "found_sections"
-    first = say(kind, total=results.total, query=query, at_most=at_most)
-    lines = [first[0].upper() + first[1:]]
+    lines = [say(kind, total=results.total, query=query)]
     if not results.has_words:
         lines.append(say("no_words"))
     for word, spellings in list(results.unmatched.items())[:8]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -10,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from md_graph.index.reader import Node
+from md_graph.paths import file_name
 from md_graph.query.search.texts import SectionText
 from md_graph.query.search.words import Ranges, Term, Wording
 
@@ -28,8 +30,12 @@ NEAR = 12  # Characters between two terms.
 VERBATIM_FACTOR = 2.0
 WHOLE_HEADING_BONUS = 0.05
 BARE_HEADING_FACTOR = 0.9
+SPARE_PART_FACTOR = 0.5
+CHANGELOG_FACTOR = 0.8  # It names every feature, and explains few.
 BACKLINK_BONUS = 0.03
 SAME_FILE_DECAY = 0.97
+
+_CHANGELOG = re.compile(r"change[-_]?log|release[-_]?notes", re.IGNORECASE)
 
 
 class Ranked(NamedTuple):
@@ -95,8 +101,9 @@ def block_scores(text: SectionText, query_terms: Sequence[Term]) -> list[float]:
         for start, _ in text.find(term):
             block = text.block_at(start)
             counts[block] = counts.get(block, 0) + 1
+        weight = term.weight * SPARE_PART_FACTOR if term.is_spare else term.weight
         for block, count in counts.items():
-            scores[block] += term.weight * (1 + 0.1 * (1 - 1 / count))
+            scores[block] += weight * (1 + 0.1 * (1 - 1 / count))
     return scores
 
 
@@ -140,6 +147,8 @@ def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ra
     for ranked in sorted(candidates, key=by_score):
         path = ranked.text.stored.path
         prior = 1 + BACKLINK_BONUS * math.log1p(backlinks[path])
+        if _CHANGELOG.match(file_name(path)):
+            prior *= CHANGELOG_FACTOR
         weighed.append(ranked._replace(score=ranked.score * prior * SAME_FILE_DECAY ** min(seen[path], 6)))
         seen[path] += 1
     return sorted(weighed, key=by_score)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from md_graph.index.reader import Node, StoredSection
+from md_graph.index.terms import composed, fold
 from md_graph.query.search.passages import Passage
 from md_graph.query.search.quotes import QuotedLine
 from md_graph.query.search.snippets import Snippet
@@ -52,3 +54,10 @@ class Results:
     files: list[FileLines] = field(default_factory=list)  # For the detail `lines`, instead of hits.
     unmatched: dict[str, list[str]] = field(default_factory=dict)  # Words found nowhere, with spellings.
     skipped_folders: list[str] = field(default_factory=list)  # With documents; named when nothing is found.
+
+    @property
+    def corrected_query(self) -> str:
+        """The query with the likeliest spelling of each unmatched word; empty if there is none."""
+        best = {word: spellings[0] for word, spellings in self.unmatched.items() if spellings}
+        corrected = re.sub(r"[^\W_]+", lambda word: best.get(fold(composed(word[0])), word[0]), self.query)
+        return "" if corrected == self.query else corrected

@@ -89,11 +89,10 @@ def _any_of(clauses: Sequence[_Clause]) -> str:
 
 def _clauses(wording: Wording) -> list[_Clause]:
     """Where the project has an identifier such as `exclude-newer`, one half of it is no match."""
-    known = {term.match for term in wording.known_terms}
     clauses = []
     parts: dict[str, list[Term]] = defaultdict(list)
     for term in wording.known_terms:
-        if term.part_of in known and term.part_of != term.match:
+        if term.is_spare:
             parts[term.part_of].append(term)
         else:
             clauses.append(_Clause(term.match, term.frequency))

@@ -70,6 +70,11 @@ def densest(found: Sequence[Occurrence], query: Sequence[Term], width: int) -> i
 def snippet(block_text: str, query: Sequence[Term], radius: int, *, from_start: bool = False) -> Snippet:
     text = " ".join(terms.composed(block_text).split())
     found = occurrences(text, query)
+    present = {query[each.term].match for each in found}
+    # Where an identifier itself stands, its parts elsewhere in the block are noise.
+    found = [
+        each for each in found if not (query[each.term].is_spare and query[each.term].part_of in present)
+    ]
     middle = densest(found, query, radius + radius // 2) if found and not from_start else radius
     first, last = _whole_words(text, max(0, middle - radius), middle + radius)
     opening = "…" if first else ""

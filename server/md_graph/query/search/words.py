@@ -38,6 +38,7 @@ class Term:
     frequency: int = 0  # How many sections hold it.
     stem: str = ""
     part_of: str = ""  # The `match` of the identifier that this word is a part of.
+    is_spare: bool = False  # The project has that identifier, so this part alone says little.
 
     @property
     def needle(self) -> str:
@@ -112,6 +113,9 @@ def read_wordings(texts: Sequence[str], fulltext: FullText, *, is_typing: bool =
             rarity = math.log(1 + (total - term.frequency + 0.5) / (term.frequency + 0.5))
             # The square root of BM25's weight, because a question's rarest word is often not the document's.
             term.weight *= math.sqrt(max(0.0, rarity))
+        known = {term.match for term in chosen if term.frequency}
+        for term in chosen:
+            term.is_spare = term.part_of in known and term.part_of != term.match
         typed = terms.composed(" ".join(piece.text for piece in pieces)).strip(_SENTENCE_MARKS)
         wordings.append(Wording(query, chosen, _exact(typed, "")))
     return wordings
