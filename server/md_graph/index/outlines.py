@@ -15,11 +15,11 @@ class OutlineEntry(NamedTuple):
     anchor: str | None
 
 
-def paths_named(reader: Reader, name_ranges: Collection[tuple[str, str]]) -> list[str]:
-    """The documents whose name key lies in one of these ranges, both ends included."""
-    sql = """SELECT DISTINCT files.path FROM json_each(?) CROSS JOIN files
+def documents_named(reader: Reader, name_ranges: Collection[tuple[str, str]]) -> dict[str, int]:
+    """The path and first node of each document whose name key lies in one of these inclusive ranges."""
+    sql = """SELECT files.path, first_node FROM json_each(?) CROSS JOIN files
         ON name_key BETWEEN json_extract(value, '$[0]') AND json_extract(value, '$[1]') WHERE NOT skipped"""
-    return reader.column(sql, as_list(name_ranges))
+    return dict(reader.rows(sql, as_list(name_ranges)))
 
 
 def outlines(reader: Reader, paths: Collection[str]) -> dict[str, list[OutlineEntry]]:

@@ -30,7 +30,6 @@ class Group:
     paths: dict[int, str]  # By section id, starting with the first that was found.
     shown: int  # The section that stands for all.
     other_count: int = 0  # How many of the rest match too.
-    is_chosen: bool = False
 
 
 class Copies:
@@ -48,9 +47,9 @@ class Copies:
         """The sections' groups, each once."""
         seen = set()
         while batch := list(islice(ids, _BATCH)):
-            self._texts.load(batch)
+            sections = self._texts.look_up([each for each in batch if each not in self._by_section])
             if self._is_folding:
-                self._families.load([self._texts[section_id].stored.path for section_id in batch])
+                self._families.load([section.path for section in sections])
             for section_id in batch:
                 group = self._by_section.get(section_id) or self._place(self._texts[section_id])
                 if group not in seen:
@@ -77,6 +76,8 @@ class Copies:
         family = self._families.of(path)
         if not family:
             return {}
+        if section_id == family[path]:  # Documents' first sections correspond, whatever their outlines.
+            return {first_section: other for other, first_section in family.items()}
         if path not in self._outlines:
             self._outlines |= outlines(self._reader, family)
         outline = self._outlines[path]
@@ -90,7 +91,7 @@ class Copies:
 
     def choose(self, groups: Sequence[Group], retrievals: Sequence[Retrieval], fulltext: FullText) -> None:
         """Sets the section that each group shows. The first call also settles the query's language."""
-        folded = [group for group in groups if len(group.paths) > 1 and not group.is_chosen]
+        folded = [group for group in groups if len(group.paths) > 1]
         paths = {section_id: path for group in folded for section_id, path in group.paths.items()}
         if not paths:
             return
@@ -107,7 +108,6 @@ class Copies:
             members = [section_id for section_id in group.paths if section_id in matching]
             group.shown = self._best_member(members, paths, coverage)
             group.other_count = len(members) - 1
-            group.is_chosen = True
 
     def _best_member(self, members: list[int], paths: dict[int, str], coverage: dict[int, float]) -> int:
         for language in (self._language, *DEFAULT_LANGUAGES):
@@ -129,7 +129,7 @@ class Copies:
             return False
         if edition.language not in (self._language, *DEFAULT_LANGUAGES):
             return True
-        return newest_first(path) > min(map(newest_first, family))
+        return bool(edition.version) and newest_first(path) > min(map(newest_first, family))
 
 
 def _content_key(text: SectionText) -> tuple[str, str]:
@@ -142,11 +142,9 @@ def _counterpart(
 ) -> OutlineEntry | None:
     """By its anchor. A translated heading has another anchor, but the same place in an equal outline."""
     anchor = outline[place].anchor
-    for entry in other:
+    for entry in other[1:]:
         if anchor and entry.anchor == anchor:
             return entry
-    if place == 0:
-        return other[0]
     if is_translation and [entry.level for entry in outline] == [entry.level for entry in other]:
         return other[place]
     return None

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from md_graph.index.outlines import paths_named
+from md_graph.index.outlines import documents_named
 from md_graph.index.reader import Reader
 from md_graph.links.destination import name_key
 from md_graph.paths import ancestors, file_name, join, parent
@@ -76,7 +76,7 @@ class Families:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._names: set[str] = set()
-        self._families: dict[str, list[str]] = {}
+        self._families: dict[str, dict[str, int]] = {}
 
     def load(self, paths: Collection[str]) -> None:
         names = {name_key(edition_of(path).originals[0]) for path in paths} - self._names
@@ -86,7 +86,7 @@ class Families:
         ranges = [(name, name) for name in names] + [(f"{name}.", f"{name}/") for name in names]
         if "readme" in names:
             ranges.append(("readme-", "readme`"))  # The backtick sorts just after the underscore.
-        namesakes = set(paths_named(self._reader, ranges))
+        namesakes = documents_named(self._reader, ranges)
         by_original = defaultdict(list)
         for path in sorted(namesakes):
             originals = edition_of(path).originals
@@ -94,11 +94,12 @@ class Families:
         for members in by_original.values():
             family = _without_lookalikes(members) if len(members) > 1 else []
             if len(family) > 1:
-                self._families.update(dict.fromkeys(family, family))
+                first_sections = {path: namesakes[path] for path in family}
+                self._families.update(dict.fromkeys(family, first_sections))
 
-    def of(self, path: str) -> list[str]:
-        """Empty for a document that has no other edition. Its path must have been loaded."""
-        return self._families.get(path, [])
+    def of(self, path: str) -> dict[str, int]:
+        """Each edition's path with the id of its first section. Empty if a loaded document has no other."""
+        return self._families.get(path, {})
 
 
 def _without_lookalikes(paths: list[str]) -> list[str]:

@@ -60,11 +60,11 @@ def section_page(reader: Reader, fulltext: FullText, retrievals: Sequence[Retrie
     wanted = max(0, page.stop - len(pooled)) + 1
     rest = dict(islice(_later_groups(streams, retrievals, set(pooled)), wanted))
     on_page = list(rest)[max(0, page.start - len(pooled)) : wanted - 1]
-    copies.choose(list(rest), retrievals, fulltext)
+    copies.choose(on_page, retrievals, fulltext)
     places += [Placed(rank_group(group, rest[group]), group.other_count) for group in on_page]
     if len(rest) < wanted:
         return Page(places, len(pooled) + len(rest))
-    folded_away = sum(group.other_count for group in (*pooled, *rest))
+    folded_away = sum(group.other_count for group in (*pooled, *on_page))
     return Page(places, count_sections(retrievals, fulltext) - folded_away, is_total_exact=not folded_away)
 
 
@@ -84,7 +84,7 @@ def block_page(reader: Reader, retrieval: Retrieval, page: slice) -> Page:
     ranked: dict[int, Ranked] = {}
 
     def rank_sections(ids: Sequence[int]) -> None:
-        texts.load(ids)
+        texts.look_up(ids)
         for section_id in ids:
             if section_id not in ranked:
                 ranked[section_id] = rank(texts[section_id], retrieval.wording, set(blocks[section_id]))

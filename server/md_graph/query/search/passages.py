@@ -90,7 +90,8 @@ def passage(
 
 
 def _add_best_blocks(selection: _Selection, text: SectionText, hit: Node, query: Sequence[Term]) -> None:
-    scores = dict(zip(text.nodes, block_scores(text, query), strict=True))
+    found = [(term, text.locate(term)) for term in query]
+    scores = dict(zip(text.nodes, block_scores(text, found), strict=True))
     matching = sorted((node for node in text.prose if scores[node]), key=lambda node: -scores[node])
     opening = text.prose[0]
     if hit.type == "heading":

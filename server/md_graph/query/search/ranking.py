@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from md_graph.index.reader import Node
 from md_graph.paths import file_name
-from md_graph.query.search.texts import SectionText
+from md_graph.query.search.texts import NOWHERE, Located, SectionText
 from md_graph.query.search.words import Ranges, Term, Wording
 
 # What a term counts for in each place, against one occurrence in a text of the usual length.
@@ -52,15 +52,16 @@ def rank(text: SectionText, wording: Wording, allowed_blocks: Collection[int] | 
     length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * len(text.folded.encode()) / USUAL_LENGTH
     score = 0.0
     missed = []
-    for term in wording.terms:
-        strength = _strength(text, term, length) if term.frequency else 0.0
-        score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
-        if not strength and term.origin and term.kind != "exact":
+    found = [(term, text.locate(term) if term.frequency else NOWHERE) for term in wording.terms]
+    for term, located in found:
+        if strength := _strength(text, term, located, length):
+            score += term.weight * strength * (SATURATION + 1) / (strength + SATURATION)
+        elif term.origin and term.kind != "exact":
             missed.append(term.origin if term.kind == "unspaced" else term.text)
-    scores = block_scores(text, wording.known_terms)
-    score += BLOCK_BONUS * max(scores) + _nearness(text, wording.terms)
-    score *= 1 + WHOLE_HEADING_BONUS * _share_of_heading(text, wording.known_terms)
-    verbatim_blocks = {text.block_at(start) for start, _ in text.find(wording.verbatim)}
+    scores = block_scores(text, found)
+    score += BLOCK_BONUS * max(scores) + _nearness(found)
+    score *= 1 + WHOLE_HEADING_BONUS * _share_of_heading(text, found)
+    verbatim_blocks = text.locate(wording.verbatim).counts
     if verbatim_blocks:
         score *= VERBATIM_FACTOR
     if text.heading is not None and not text.prose:
@@ -79,46 +80,41 @@ def rank(text: SectionText, wording: Wording, allowed_blocks: Collection[int] | 
     return Ranked(score, text, wording, blocks, list(dict.fromkeys(missed)), bool(verbatim_blocks))
 
 
-def _strength(text: SectionText, term: Term, length: float) -> float:
+def _strength(text: SectionText, term: Term, located: Located, length: float) -> float:
     """BM25's term frequency, with the weights of the heading and the context."""
-    found = text.find(term)
-    in_heading = sum(text.block_at(start) == text.heading for start, _ in found)
-    strength = (len(found) - in_heading) / length
-    if in_heading:
-        strength += HEADING_WEIGHT
-    if in_context := term.find(text.folded_context, text.context):
+    if text.heading in located.counts:
+        strength = HEADING_WEIGHT + (len(located.ranges) - located.counts[text.heading]) / length
+    else:
+        strength = len(located.ranges) / length
+    may_be_in_context = term.frequency and term.needle in text.folded_context
+    if may_be_in_context and (in_context := term.find(text.folded_context, text.context)):
         start, _ = in_context[0]
         is_name_or_title = text.folded_context.count("\n", 0, start) < 2
         strength += FILE_WEIGHT if is_name_or_title else TRAIL_WEIGHT
     return strength
 
 
-def block_scores(text: SectionText, query_terms: Sequence[Term]) -> list[float]:
+def block_scores(text: SectionText, found: Sequence[tuple[Term, Located]]) -> list[float]:
     """A term's first occurrence in a block counts whole, and all the others up to a tenth together."""
     scores = [0.0] * len(text.nodes)
-    for term in query_terms:
-        counts: dict[int, int] = {}
-        for start, _ in text.find(term):
-            block = text.block_at(start)
-            counts[block] = counts.get(block, 0) + 1
+    for term, located in found:
         weight = term.weight * SPARE_PART_FACTOR if term.is_spare else term.weight
-        for block, count in counts.items():
+        for block, count in located.counts.items():
             scores[block] += weight * (1 + 0.1 * (1 - 1 / count))
     return scores
 
 
-def _nearness(text: SectionText, query_terms: Sequence[Term]) -> float:
+def _nearness(found: Sequence[tuple[Term, Located]]) -> float:
     """The bonus for neighbours in the query that are neighbours in the text."""
     bonus = 0.0
-    for before, after in pairwise(term for term in query_terms if term.kind != "exact"):
-        if before.frequency and after.frequency and _follows(text.find(before), text.find(after)):
+    words = [(term, located.ranges) for term, located in found if term.kind != "exact"]
+    for (before, first), (after, second) in pairwise(words):
+        if first and second and _follows(first, second):
             bonus += NEARNESS_BONUS * (before.weight + after.weight) / 2
     return bonus
 
 
 def _follows(first: Ranges, second: Ranges) -> bool:
-    if not first or not second:
-        return False
     starts = [start for start, _ in second]
     for start, end in first:
         after = bisect_right(starts, start)
@@ -127,17 +123,15 @@ def _follows(first: Ranges, second: Ranges) -> bool:
     return False
 
 
-def _share_of_heading(text: SectionText, query_terms: Sequence[Term]) -> float:
+def _share_of_heading(text: SectionText, found: Sequence[tuple[Term, Located]]) -> float:
     if text.heading is None:
         return 0.0
+    first, after = text.block_starts[text.heading], text.block_starts[text.heading + 1]
     matched: set[int] = set()
-    for term in query_terms:
-        for start, end in text.find(term):
-            if text.block_at(start) > text.heading:
-                break
-            if text.block_at(start) == text.heading:
-                matched.update(range(start, end))
-    return len(matched) / max(1, len(text.folded_blocks[text.heading]))
+    for _, located in found:
+        if text.heading in located.counts:
+            matched.update(*(range(start, end) for start, end in located.ranges if first <= start < after))
+    return len(matched) / max(1, after - first - 1)
 
 
 def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ranked]:

@@ -11,7 +11,7 @@ from md_graph.index.terms import stem
 from md_graph.query.search.words import Term, Wording
 
 _FIRST_TIER = 1500  # BM25 costs time for each row, so it starts with the rows of the rarer terms.
-_FIRST_READ = 256
+_FIRST_READ = 128
 
 
 class _Clause(NamedTuple):

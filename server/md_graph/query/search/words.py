@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from md_graph.index import terms
@@ -40,7 +41,7 @@ class Term:
     part_of: str = ""  # The `match` of the identifier that this word is a part of.
     is_spare: bool = False  # The project has that identifier, so this part alone says little.
 
-    @property
+    @cached_property
     def needle(self) -> str:
         """What every occurrence holds."""
         if self.kind != "word":
