@@ -35,8 +35,8 @@ def test_the_tools_and_instructions(agent):
     tools = agent.request("tools/list")["tools"]
     assert {tool["name"]: list(tool["inputSchema"]["properties"]) for tool in tools} == {
         "md_status": ["batches", "since", "limit"],
-        "md_files": ["path"],
-        "md_search": ["query", "maxResults", "type", "file", "offset", "also", "detail"],
+        "md_files": ["path", "where"],
+        "md_search": ["query", "maxResults", "type", "file", "offset", "also", "detail", "where"],
         "md_navigate": ["path", "nodeId", "direction", "depth", "maxResults", "offset"],
     }
     assert all(

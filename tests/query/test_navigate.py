@@ -1,7 +1,8 @@
 import pytest
 
 from md_graph.errors import OutdatedNodeError, UnknownPathError
-from md_graph.query.files import Group, files
+from md_graph.query.file_tree import Group
+from md_graph.query.files import files
 from md_graph.query.navigate import navigate
 from md_graph.query.search.engine import search
 from tests.support.projects import ask, write
@@ -71,7 +72,7 @@ def test_every_file_of_a_large_tree_can_be_reached_by_opening_what_is_folded(roo
             yield from rows(child) if isinstance(child, Group) and child.children else [child]
 
     def reach(view, path):
-        shown = list(rows(files(view, path, rows=20)))
+        shown = list(rows(files(view, path, rows=20).top))
         assert len(shown) <= 20
         return {
             found

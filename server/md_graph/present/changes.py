@@ -1,47 +1,81 @@
-"""The reply of `md_status`."""
+"""The reply of `md_status`. The JSON keys are a public contract, and lines count from 1."""
 
 from __future__ import annotations
 
 from md_graph.present.files import MARKS
 from md_graph.present.phrases import Phrases
 from md_graph.present.problems import problem_json
-from md_graph.present.reply import BODY_BYTES, Json, Reply, indented, line_range, line_range_json, quoted
-from md_graph.query.changes import Changes, FileChange, Lines
-from md_graph.text import iso_time, one_line
+from md_graph.present.reply import (
+    BODY_BYTES,
+    Json,
+    Reply,
+    indented,
+    line_range,
+    line_range_json,
+    quoted,
+    size,
+)
+from md_graph.query.branch import Citation, OutdatedDocument
+from md_graph.query.changes import Changes
+from md_graph.query.file_changes import Batch, FileChange, Lines
+from md_graph.text import iso_time
 
 _RANGES_A_FILE = 8
-_BROKEN_LINKS = 20
-_BATCH_BYTES = BODY_BYTES - 5000
+_FILES_BEFORE_INDEXING = 5
+_CITATIONS_A_DOCUMENT = 3
+_BROKEN_LINKS, _BROKEN_BYTES = 20, 4000
+_OUTDATED_BYTES = 5000
+_MARKS = MARKS | {"found": MARKS["added"], "moved": "→"}
 
 
 def changes_text(say: Phrases, changes: Changes) -> Reply:
-    reply = Reply([say("indexed", count=changes.file_count)], do=say("start"))
-    reply.body += [say("no_changes")] * (not changes.batches)
-    for number, batch in enumerate(changes.batches, 1):
-        time = " – ".join(dict.fromkeys(map(iso_time, (batch.oldest, batch.newest))))
-        reply.body += ["", say("batch", number=number, time=time, count=batch.total)]
-        shown = reply.fill((_file(say, file) for file in batch.files), _BATCH_BYTES)
-        reply.body += [say("batch_rest", count=batch.total - shown)] * (shown < batch.total)
-    reply.body += [say("older")] * changes.has_older
+    ending = [*_broken(say, changes), *_outdated(say, changes)]
     if changes.keywords:
-        reply.body += ["", say("keywords", words=", ".join(changes.keywords))]
-    if changes.broken:
-        reply.body.append(say("broken", count=len(changes.broken)))
-        shown = 0
-        for problem in changes.broken[:_BROKEN_LINKS]:
-            place = f"{problem.path}:{problem.span.line + 1}"
-            shown += reply.add_if_fits([f"- {place} → {quoted(problem.target)} · {problem.code}"])
-        reply.body += [say("broken_rest", count=len(changes.broken) - shown)] * (shown < len(changes.broken))
-    edits = ((file, lines) for batch in changes.batches[:1] for file in batch.files for lines in file.lines)
-    if latest := next(((file, lines) for file, lines in edits if lines.first <= lines.last), None):
-        reply.do = say("read_change", path=latest[0].path, lines=line_range(say, *latest[1][:2]))
-        reply.dont = say("not_reread")
+        ending.insert(0, say("keywords", words=", ".join(changes.keywords)))
+    reply = Reply([say("indexed", count=changes.file_count)])
+    if changes.revision:
+        documents = sum(batch.total for batch in changes.batches)
+        since = f"{quoted(changes.revision, 60)} ({changes.commit[:9]})"
+        reply.body.append(say("branch", since=since, documents=documents, others=changes.other_file_count))
+    elif not changes.batches:
+        reply.body.append(say("no_changes"))
+    for number, batch in enumerate(changes.batches, 1):
+        if not changes.revision:
+            time = " – ".join(dict.fromkeys(map(iso_time, (batch.oldest, batch.newest))))
+            reply.body += ["", say("batch", number=number, time=time, count=batch.total)]
+        files = batch.files if changes.has_own_limit else _worth_listing(batch)
+        shown = reply.fill((_file(say, file) for file in files), BODY_BYTES - size(ending))
+        if shown < batch.total:
+            reply.body.append(say("batch_rest", count=batch.total - shown))
+    if changes.has_older:
+        reply.body.append(say("older"))
+    if ending:
+        reply.body += ["", *ending]
+    reply.do, reply.dont = _guidance(say, changes)
     return reply
 
 
+def _worth_listing(batch: Batch) -> list[FileChange]:
+    """What happened before the first indexing has no lines, and is seldom news."""
+    recorded = [file for file in batch.files if file.kind != "found" and not batch.is_before_indexing]
+    return batch.files[: len(recorded) + _FILES_BEFORE_INDEXING]
+
+
+def _guidance(say: Phrases, changes: Changes) -> tuple[str, str]:
+    if changes.outdated:
+        return say("review_outdated"), say("not_all_outdated")
+    for file in changes.batches[0].files if changes.batches else ():
+        for lines in file.lines:
+            if not lines.is_removal:
+                where = line_range(say, lines.first, lines.last)
+                return say("read_change", path=file.path, lines=where), say("not_reread")
+    return say("start"), ""
+
+
 def _file(say: Phrases, file: FileChange) -> list[str]:
-    mark = MARKS.get(file.kind, "→" if file.kind == "moved" else MARKS["added"])
-    head = f"{mark} {file.path} · {quoted(file.title, 60)} · {say(file.kind, path=file.old_path)}"
+    head = (
+        f"{_MARKS[file.kind]} {file.path} · {quoted(file.title, 60)} · {say(file.kind, path=file.old_path)}"
+    )
     lines = [indented(_lines(say, each)) for each in file.lines[:_RANGES_A_FILE]]
     if len(file.lines) > _RANGES_A_FILE:
         lines[-1] += say("and_more", count=len(file.lines) - _RANGES_A_FILE)
@@ -50,30 +84,81 @@ def _file(say: Phrases, file: FileChange) -> list[str]:
 
 def _lines(say: Phrases, lines: Lines) -> str:
     where = (
-        line_range(say, *lines[:2]) if lines.first <= lines.last else say("removed_at", first=lines.first + 1)
+        say("removed_at", first=lines.first + 1)
+        if lines.is_removal
+        else line_range(say, lines.first, lines.last)
     )
-    headings = ", ".join(f'"{one_line(heading, 60)}"' for heading in lines.headings[:3])
+    headings = ", ".join(quoted(heading, 60) for heading in lines.headings[:3])
     return where + (say("under", headings=headings) if headings else "")
 
 
-def changes_json(found: Changes) -> Json:
+def _broken(say: Phrases, changes: Changes) -> list[str]:
+    part, broken = Reply(), changes.broken
+    if broken:
+        part.body.append(say("broken", count=len(broken)))
+        rows = (
+            [f"- {each.path}:{each.span.line + 1} → {quoted(each.target)} · {each.code}"]
+            for each in broken[:_BROKEN_LINKS]
+        )
+        shown = part.fill(rows, _BROKEN_BYTES)
+        if shown < len(broken):
+            part.body.append(say("broken_rest", count=len(broken) - shown))
+    if not changes.is_blame_whole:
+        part.body.append(say("broken_in_part"))
+    return part.body
+
+
+def _outdated(say: Phrases, changes: Changes) -> list[str]:
+    outdated = changes.outdated
+    if not outdated:
+        return [say("none_outdated")] if changes.other_file_count else []
+    part = Reply([say("outdated", count=len(outdated))])
+    shown = part.fill(([_outdated_document(say, document)] for document in outdated), _OUTDATED_BYTES)
+    if shown < len(outdated):
+        part.body.append(say("outdated_rest", count=len(outdated) - shown))
+    return part.body
+
+
+def _outdated_document(say: Phrases, document: OutdatedDocument) -> str:
+    def cited(citation: Citation) -> str:
+        text = say("cites_mention" if citation.is_mention else "cites_link", path=citation.file)
+        if citation.change in ("deleted", "moved"):
+            text += say("cited_is_gone")
+        return text
+
+    first, *rest = document.citations
+    parts = [f"- {document.path}:{first.line + 1} {cited(first)}"]
+    parts += [
+        f"{line_range(say, each.line, each.line)} {cited(each)}" for each in rest[: _CITATIONS_A_DOCUMENT - 1]
+    ]
+    more = len(document.citations) - len(parts)
+    return "; ".join(parts) + (say("and_more", count=more) if more else "")
+
+
+def changes_json(changes: Changes) -> Json:
     batches = [
         {
             "newest": iso_time(batch.newest),
             "oldest": iso_time(batch.oldest),
             "total": batch.total,
-            "files": [_change_json(file) for file in batch.files],
+            "files": [_file_json(file) for file in batch.files],
         }
-        for batch in found.batches
+        for batch in changes.batches
     ]
-    return {
+    described: Json = {
         "batches": batches,
-        "keywords": found.keywords,
-        "brokenLinks": [problem_json(each) for each in found.broken],
+        "keywords": changes.keywords,
+        "brokenLinks": [problem_json(problem) for problem in changes.broken],
     }
+    if changes.revision:
+        described |= {
+            "commit": changes.commit,
+            "outdated": [_outdated_json(each) for each in changes.outdated],
+        }
+    return described
 
 
-def _change_json(file: FileChange) -> Json:
+def _file_json(file: FileChange) -> Json:
     return {
         "path": file.path,
         "title": file.title,
@@ -81,6 +166,19 @@ def _change_json(file: FileChange) -> Json:
         "at": iso_time(file.at),
         "oldPath": file.old_path,
         "lines": [
-            line_range_json(first, last) | {"headings": headings} for first, last, headings in file.lines
+            line_range_json(each.first, each.last) | {"headings": each.headings} for each in file.lines
         ],
     }
+
+
+def _outdated_json(document: OutdatedDocument) -> Json:
+    files = [
+        {
+            "path": each.file,
+            "change": each.change,
+            "line": each.line + 1,
+            "kind": "mention" if each.is_mention else "link",
+        }
+        for each in document.citations
+    ]
+    return {"path": document.path, "title": document.title, "files": files}

@@ -1,4 +1,4 @@
-"""The reply of `md_files`."""
+"""The reply of `md_files`. The JSON keys are a public contract, and lines count from 1."""
 
 from __future__ import annotations
 
@@ -6,24 +6,32 @@ from collections.abc import Iterator
 
 from md_graph.present.phrases import Phrases
 from md_graph.present.reply import Json, Reply, indented, line_range_json, quoted
-from md_graph.query.files import File, Group, Outline
+from md_graph.query.file_tree import File, Group
+from md_graph.query.files import FileList, Outline
+from md_graph.query.where import KeyUse, Vocabulary
 from md_graph.text import one_line
 
 MARKS = {"added": "✚", "changed": "✎", "deleted": "✕"}
 
 
-def files_text(say: Phrases, found: Group | Outline) -> Reply:
+def files_text(say: Phrases, found: FileList | Outline) -> Reply:
     if isinstance(found, Outline):
         return _outline(say, found)
-    rows = list(_rows(found))
-    reply = Reply(
-        [say("tree", count=found.count, path=found.path or say("the_project"))], dont=say("not_browse")
-    )
-    reply.body += [say("legend")] * bool(found.changes)
+    top = found.top
+    place = top.path or say("the_project")
+    if found.where:
+        place = say("where", path=place, where=quoted(found.where))
+    reply = Reply([say("tree", count=top.count(), path=place)], dont=say("not_browse"))
+    if top.changes().keys() & MARKS.keys():
+        reply.body.append(say("legend"))
+    rows = list(_rows(top))
     reply.body += [_file(say, row) if isinstance(row, File) else _group(say, row) for row in rows]
+    reply.body += _vocabulary(say, found.vocabulary)
     folded = [row for row in rows if isinstance(row, Group)]
-    largest = max(folded, key=lambda group: group.count, default=None)
-    reply.do = say("open_folded", path=quoted(largest.path, 500)) if largest else say("open_outline")
+    if largest := max(folded, key=lambda group: len(group.files), default=None):
+        reply.do = say("open_folded_where" if found.where else "open_folded", path=quoted(largest.path, 500))
+    else:
+        reply.do = say("loosen_where" if found.where and not rows else "open_outline")
     return reply
 
 
@@ -33,15 +41,42 @@ def _rows(group: Group) -> Iterator[File | Group]:
         yield from _rows(child) if isinstance(child, Group) and child.children else [child]
 
 
+def _mark(file: File) -> str:
+    return MARKS[file.change] if file.change else "-"
+
+
 def _file(say: Phrases, file: File) -> str:
     facts = [file.path, quoted(file.title, 60)]
-    facts += [say("link_count", count=file.link_count)] * (file.change != "deleted")
-    return f"{MARKS.get(file.change or '', '-')} {' · '.join(facts)}"
+    if file.change != "deleted":
+        facts.append(say("link_count", count=file.link_count))
+    return f"{_mark(file)} {' · '.join(facts)}"
 
 
 def _group(say: Phrases, group: Group) -> str:
-    changes = " ".join(f"{mark}{group.changes[kind]}" for kind, mark in MARKS.items() if group.changes[kind])
-    return " · ".join(filter(None, [f"+ {group.path}", say("file_count", count=group.count), changes]))
+    changes = group.changes()
+    facts = [f"+ {group.path}", say("file_count", count=group.count())]
+    if marked := [f"{mark}{changes[kind]}" for kind, mark in MARKS.items() if changes[kind]]:
+        facts.append(" ".join(marked))
+    return " · ".join(facts)
+
+
+def _vocabulary(say: Phrases, vocabulary: Vocabulary) -> list[str]:
+    def listed(items: list[str], total: int) -> str:
+        more = say("and_more", count=total - len(items)) if total > len(items) else ""
+        return ", ".join(items) + more
+
+    lines = []
+    if vocabulary.keys:
+        lines.append(say("keys", keys=listed([_key(use) for use in vocabulary.keys], vocabulary.key_total)))
+    if vocabulary.tags:
+        tags = [f"{one_line(tag, 40)} ({count})" for tag, count in vocabulary.tags.items()]
+        lines.append(say("tags", tags=listed(tags, vocabulary.tag_total)))
+    return lines
+
+
+def _key(use: KeyUse) -> str:
+    values = ": " + " | ".join(one_line(value) for value in use.values) if use.values else ""
+    return f"{one_line(use.key, 40)} ({use.file_count}{values})"
 
 
 def _outline(say: Phrases, outline: Outline) -> Reply:
@@ -49,22 +84,34 @@ def _outline(say: Phrases, outline: Outline) -> Reply:
     head = say(
         "outline", path=file.path, title=quoted(file.title), lines=outline.line_count, links=file.link_count
     )
-    head += f" · {say('unsaved')}" * outline.is_unsaved
-    reply = Reply([f"{MARKS.get(file.change or '', '-')} {head}"], do=say("read_section"))
-    for shown, (section, anchor) in enumerate(sections):
+    if outline.is_unsaved:
+        head += f" · {say('unsaved')}"
+    reply = Reply([f"{_mark(file)} {head}"], do=say("read_section"))
+    rows = []
+    for section, anchor in sections:
         lines = say("lines", first=section.line + 1, last=section.tree_last_line + 1)
-        text = f"{'#' * section.level} {one_line(section.title, 100)} ({lines}) #{one_line(anchor, 120)}"
-        if not reply.add_if_fits([indented(text)]):
-            rest = quoted(f"{file.path}#L{section.line + 1}", 1000)
-            reply.body.append(say("outline_rest", count=shown, total=len(sections), path=rest))
-            break
-    reply.body += [say("no_headings")] * (not sections) + [say("unsaved_note")] * outline.is_unsaved
+        fragment = f" #{one_line(anchor, 120)}" if anchor else ""
+        rows.append([indented(f"{'#' * section.level} {one_line(section.title, 100)} ({lines}){fragment}")])
+    shown = reply.fill(rows)
+    if shown < len(sections):
+        section, _ = sections[shown]
+        rest = quoted(f"{file.path}#L{section.line + 1}", 1000)
+        reply.body.append(say("outline_rest", count=shown, total=len(sections), path=rest))
+    if not sections:
+        reply.body.append(say("no_headings"))
+    if outline.is_unsaved:
+        reply.body.append(say("unsaved_note"))
     return reply
 
 
-def files_json(found: Group | Outline) -> Json:
-    if isinstance(found, Group):
-        return {"total": found.count, "files": [_file_json(file) for file in found.files]}
+def files_json(found: FileList | Outline) -> Json:
+    if isinstance(found, FileList):
+        return {
+            "total": found.top.count(),
+            "files": [_file_json(file) for file in found.top.files],
+            "keys": {use.key: use.file_count for use in found.vocabulary.keys},
+            "tags": found.vocabulary.tags,
+        }
     headings = [
         {
             "level": section.level,

@@ -1,4 +1,4 @@
-"""The reply of `md_navigate`."""
+"""The reply of `md_navigate`. The JSON keys are a public contract, and lines count from 1."""
 
 from __future__ import annotations
 
@@ -8,74 +8,142 @@ from md_graph.query.navigate import Entry, Navigation, Occurrence
 from md_graph.text import one_line
 
 _LINKS_AN_ENTRY = 5
+_FURTHER_LINES = 20
+_NAMED_KINDS = ("include", "nav")
 
 
 def navigation_text(say: Phrases, found: Navigation) -> Reply:
-    start, entries = found.start, found.entries
-    place = f"{start.path} {quoted(start.name or found.title)}"
-    place += f" ({line_range(say, *start.lines)})" if start.lines else ""
-    ways = [way for way in ("outbound", "inbound") if found.direction in (way, "both")]
-    totals = ", ".join(say(way, count=found.totals[way]) for way in ways)
-    reply = Reply([say("links_of", place=place, depth=found.depth, totals=totals)])
+    entries = found.entries
+    at_least = "" if found.is_total_exact else say("at_least")
+    reply = Reply(_opening(say, found, at_least))
     shown = reply.fill(_entry(say, number, entry) for number, entry in enumerate(entries, found.offset + 1))
-    reply.body += paging(say, found.offset, shown, found.totals.total())
+    reply.body += paging(say, found.offset, shown, found.totals.total(), at_least)
     if any(entry.is_unsaved for entry in entries[:shown]):
         reply.body.append(say("unsaved_note"))
-    if entries:
+    if entries and found.vanished:
+        reply.do = say("mend_links")
+    elif entries:
         link = entries[0].links[0]
-        reply.do, reply.dont = say("read_link", path=link.path, line=link.line + 1), say("not_every_file")
+        reply.do = say(
+            "read_mention" if entries[0].is_mention else "read_link", path=link.path, line=link.line + 1
+        )
+        reply.dont = say("not_every_file")
     elif not found.offset:
         reply.do = say("no_links")
     return reply
 
 
+def _opening(say: Phrases, found: Navigation, at_least: str) -> list[str]:
+    start, vanished = found.start, found.vanished
+    place = start.path
+    if vanished and vanished.fragment:
+        place += f"#{one_line(vanished.fragment, 100)}"
+    if found.is_document and (name := start.name or found.title):
+        place += f" {quoted(name)}"
+    if start.lines:
+        place += f" ({line_range(say, *start.lines)})"
+    ways = [way for way in ("outbound", "inbound") if found.direction in (way, "both")]
+    totals = at_least + ", ".join(say(way, count=found.totals[way]) for way in ways)
+    if found.totals["mention"]:
+        totals += say("mentions", count=found.totals["mention"])
+    lines = [say("links_of", place=place, depth=found.depth, totals=totals)]
+    if vanished:
+        lines.append(say("vanished_to", path=vanished.successor) if vanished.successor else say("vanished"))
+    return lines
+
+
 def _entry(say: Phrases, number: int, entry: Entry) -> list[str]:
     arrow = "→" if entry.direction == "outbound" else "←"
     facts = [f"{number}. {arrow} {one_line(entry.path, 300)}"]
-    facts += [quoted(entry.title)] * bool(entry.title) + [say(f"{entry.direction}_entry")]
-    facts += [say(entry.status)] if entry.status != "found" else []
-    facts += [say("via" if entry.depth > 1 else "depth", depth=entry.depth, path=entry.via)]
-    facts += [say("unsaved")] * entry.is_unsaved
-    links = sorted(entry.links, key=lambda link: link.problem is None)[:_LINKS_AN_ENTRY]
-    lines = [indented(_link(say, link)) for link in sorted(links)]
-    if rest := [link.line + 1 for link in entry.links if link not in links]:
-        lines[-1] += (
-            f"{say('and_more', count=len(rest))} ({', '.join(map(str, rest[:20]))}{'…' * (len(rest) > 20)})"
-        )
-    return [" · ".join(facts), *lines]
+    if entry.title:
+        facts.append(quoted(entry.title))
+    if entry.is_mention:
+        facts.append(say("mention"))
+    else:
+        facts.append(say(f"{entry.direction}_entry"))
+        if entry.status != "found":
+            facts.append(say(entry.status))
+        facts.append(say("via" if entry.depth > 1 else "depth", depth=entry.depth, path=entry.via))
+    if entry.is_unsaved:
+        facts.append(say("unsaved"))
+    return [" · ".join(facts), *(_mention_lines(say, entry) if entry.is_mention else _link_lines(say, entry))]
+
+
+def _line_numbers(links: list[Occurrence]) -> str:
+    numbers = [str(line) for line in dict.fromkeys(link.line + 1 for link in links)]
+    return ", ".join(numbers[:_FURTHER_LINES]) + ("…" if len(numbers) > _FURTHER_LINES else "")
+
+
+def _mention_lines(say: Phrases, entry: Entry) -> list[str]:
+    first, *rest = entry.links
+    more = f"{say('and_more', count=len(rest))} ({_line_numbers(rest)})" if rest else ""
+    return [indented(f"{first.path}:{first.line + 1} {quoted(first.text, 80)}{more}")]
+
+
+def _link_lines(say: Phrases, entry: Entry) -> list[str]:
+    problems_first = sorted(entry.links, key=lambda link: link.problem is None)
+    shown, rest = problems_first[:_LINKS_AN_ENTRY], problems_first[_LINKS_AN_ENTRY:]
+    lines = [indented(_link(say, link)) for link in sorted(shown, key=lambda link: (link.path, link.line))]
+    if rest:
+        lines[-1] += f"{say('and_more', count=len(rest))} ({_line_numbers(rest)})"
+    return lines
 
 
 def _link(say: Phrases, link: Occurrence) -> str:
-    text = f"{link.path}:{link.line + 1}" + (f" {quoted(link.text, 80)}" if link.text else "")
-    if "#" in link.target and (link.target_line is not None or link.problem):
-        text += f" #{one_line(link.target.partition('#')[2], 80)}"
+    text = f"{link.path}:{link.line + 1}"
+    if link.text:
+        text += f" {quoted(link.text, 80)}"
+    _, _, fragment = link.target.partition("#")
+    if fragment and (link.target_line is not None or link.problem or link.doubt):
+        text += f" #{one_line(fragment, 80)}"
     if link.target_line is not None:
         text += f" {say('target_line', line=link.target_line + 1)}"
+    facts = [text]
+    if link.kind in _NAMED_KINDS:
+        facts.append(say(link.kind))
     if link.problem:
         is_broken = link.problem.startswith(("missing", "undefined"))
-        text += f" · {say('missing')}: {link.problem}" if is_broken else f" · {link.problem}"
-    return text
+        facts.append(f"{say('missing')}: {link.problem}" if is_broken else link.problem)
+    if link.doubt:
+        facts.append(f"{say('undecided')}: {one_line(link.doubt.detail, 160)}")
+    return " · ".join(facts)
 
 
 def navigation_json(found: Navigation) -> Json:
-    start = {"path": found.start.path, "title": found.title} | (
-        line_range_json(*found.start.lines) if found.start.lines else {}
-    )
-    entries = [_entry_json(entry) for entry in found.entries]
-    return {"start": start, "total": found.totals.total(), "offset": found.offset, "entries": entries}
+    start: Json = {"path": found.start.path, "title": found.title, "exists": found.vanished is None}
+    if found.start.lines:
+        start |= line_range_json(*found.start.lines)
+    return {
+        "start": start,
+        "total": found.totals.total(),
+        "totalIsExact": found.is_total_exact,
+        "mentions": found.totals["mention"],
+        "offset": found.offset,
+        "entries": [_entry_json(entry) for entry in found.entries],
+    }
 
 
 def _entry_json(entry: Entry) -> Json:
-    links = [
-        {
-            "path": link.path,
-            "line": link.line + 1,
-            "text": link.text,
-            "target": link.target,
-            "targetLine": None if link.target_line is None else link.target_line + 1,
-            "problem": link.problem,
-        }
-        for link in entry.links
-    ]
-    names = ("direction", "path", "title", "status", "depth", "via")
-    return {name: getattr(entry, name) for name in names} | {"links": links}
+    return {
+        "direction": entry.direction,
+        "path": entry.path,
+        "title": entry.title,
+        "status": entry.status,
+        "depth": entry.depth,
+        "via": entry.via,
+        "kind": "mention" if entry.is_mention else "link",
+        "links": [_link_json(link) for link in entry.links],
+    }
+
+
+def _link_json(link: Occurrence) -> Json:
+    return {
+        "path": link.path,
+        "line": link.line + 1,
+        "text": link.text,
+        "target": link.target,
+        "targetLine": None if link.target_line is None else link.target_line + 1,
+        "problem": link.problem,
+        "kind": link.kind,
+        "undecided": link.doubt.detail if link.doubt else None,
+    }

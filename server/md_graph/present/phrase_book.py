@@ -41,8 +41,8 @@ PHRASES: dict[str, tuple[str, str]] = {
     "lines": ("lines {first}-{last}", "第 {first}-{last} 行"),
     "line": ("line {first}", "第 {first} 行"),
     "next_page": (
-        "Showing {first}-{last} of {at_most}{total}. For more, pass offset={last}.",
-        "显示第 {first}-{last} 项，共 {at_most}{total} 项。传入 offset={last} 查看更多。",
+        "Showing {first}-{last} of {bound}{total}. For more, pass offset={last}.",
+        "显示第 {first}-{last} 项，共 {bound}{total} 项。传入 offset={last} 查看更多。",
     ),
     "past_end": (
         "There are only {total} results. Pass a smaller offset.",
@@ -135,12 +135,27 @@ PHRASES: dict[str, tuple[str, str]] = {
     "missing": ("BROKEN", "失效 (BROKEN)"),
     "external": ("external", "外部链接"),
     "outside": ("outside the project", "在项目之外"),
-    "undecided": ("not a file: a template or a site route", "不是文件：模板或站点路由"),
+    "undecided": ("undecided", "无法判定"),
+    "include": ("include", "包含 (include)"),
+    "nav": ("nav", "导航 (nav)"),
+    "mention": ("mention", "提及 (mention)"),
+    "mentions": ("; {count:mention} in code spans", "；行内代码中的提及 {count} 项"),
+    "at_least": ("at least ", "至少 "),
+    "vanished": ("It no longer exists.", "它已不存在。"),
+    "vanished_to": ("It no longer exists: it became {path}.", "它已不存在：已变为 {path}。"),
+    "mend_links": ("Mend or remove each of these references.", "修正或删除以上每处引用。"),
+    "read_mention": (
+        "Read {path} around line {line} to see what it says of the file.",
+        "用 Read 查看 {path} 第 {line} 行附近，了解它对该文件的说明。",
+    ),
     "read_link": (
         "Read {path} around line {line} to see why it links; raise depth to follow the chain.",
         "用 Read 查看 {path} 第 {line} 行附近，了解链接的语境；增大 depth 可继续追踪。",
     ),
-    "no_links": ("Use md_search for mentions that are not links.", "用 md_search 查找没有写成链接的提及。"),
+    "no_links": (
+        "Use md_search for text that names it without a link.",
+        "用 md_search 查找没有写成链接的提及。",
+    ),
     "not_every_file": (
         "Read every linked file: choose by title and link text.",
         "读取所有相关文件；请按标题和链接文字挑选。",
@@ -151,6 +166,14 @@ PHRASES: dict[str, tuple[str, str]] = {
         "{path} 中有 {count} 个文件，附标题和出链数：",
     ),
     "the_project": ("the project", "项目"),
+    "where": ("{path} where {where}", "{path}（条件 {where}）"),
+    "keys": ("Keys for `where`: {keys}", "可用于 `where` 的键：{keys}"),
+    "tags": ("Tags for `where`, as tag=NAME: {tags}", "可用于 `where` 的标签（tag=名称）：{tags}"),
+    "loosen_where": ("Drop a condition, or use a value that is listed.", "去掉某个条件，或改用列出的值。"),
+    "open_folded_where": (
+        "Pass path={path} or another folded entry, with the same `where`, to open it.",
+        "传入 path={path} 或其他折叠项，并带上相同的 `where`，即可展开。",
+    ),
     "file_count": ("{count:file}", "{count} 个文件"),
     "link_count": ("{count:link}", "{count} 个链接"),
     "legend": (
@@ -185,8 +208,8 @@ PHRASES: dict[str, tuple[str, str]] = {
     "no_changes": ("No changes in that time.", "该时段没有变更。"),
     "batch": ("Batch {number}: {time}, {count:file}", "第 {number} 批：{time}，{count} 个文件"),
     "batch_rest": (
-        "…and {count} more. Raise `limit` or narrow `since`; md_files marks recent changes.",
-        "……另有 {count} 个。可增大 `limit` 或缩小 `since`；md_files 会标出最近的变更。",
+        "…and {count} more. Raise `limit` to list them.",
+        "……另有 {count} 个。可增大 `limit` 列出。",
     ),
     "older": ("There are older changes: raise `batches`.", "还有更早的变更，可增大 `batches`。"),
     "found": ("added (first indexed)", "新增（首次索引）"),
@@ -201,6 +224,37 @@ PHRASES: dict[str, tuple[str, str]] = {
     "broken_rest": (
         "…and {count} more; `md-graph check` lists them all.",
         "……另有 {count} 个；`md-graph check` 可列出全部。",
+    ),
+    "broken_in_part": (
+        "Too many files changed to look for broken links in all: run `md-graph check`.",
+        "变更的文件太多，未能全部检查失效链接：请运行 `md-graph check`。",
+    ),
+    "branch": (
+        "Changed since {since}, committed or not: {documents:document} and {others:other file}.",
+        "自 {since} 以来（含未提交的）变更了 {documents} 个文档和 {others} 个其他文件。",
+    ),
+    "outdated": (
+        "Possibly outdated: {count:document} that did not change, but a file named there did:",
+        "可能已过时：{count} 个文档未变更，但其中提到的文件已变更：",
+    ),
+    "none_outdated": (
+        "No unchanged document links to or mentions those other files.",
+        "没有未变更的文档链接或提及这些其他文件。",
+    ),
+    "outdated_rest": (
+        "…and {count} more; md_navigate on a changed file lists all its documents.",
+        "……另有 {count} 个；对变更的文件使用 md_navigate 可列出其全部文档。",
+    ),
+    "cites_link": ("links to {path}", "链接到 {path}"),
+    "cites_mention": ("mentions {path}", "提及 {path}"),
+    "cited_is_gone": (" (gone)", "（已不存在）"),
+    "review_outdated": (
+        "Read the named lines of the possibly outdated documents, and update what is no longer true.",
+        "读取可能已过时文档中指出的行，更新不再成立的内容。",
+    ),
+    "not_all_outdated": (
+        "Rewrite records of the past, such as changelogs and finished tasks.",
+        "改写历史记录，如变更日志和已完成的任务。",
     ),
     "read_change": (
         "Read {path} {lines} for the latest edit; md_search finds the keywords.",

@@ -22,9 +22,6 @@ class Reply:
     do: str = ""
     dont: str = ""
 
-    def add_if_fits(self, lines: Sequence[str], budget: int = BODY_BYTES) -> bool:
-        return self.fill([lines], budget) == 1
-
     def fill(self, entries: Iterable[Sequence[str]], budget: int = BODY_BYTES) -> int:
         """Adds entries up to the first that does not fit, and returns how many did."""
         shown, used = 0, size(self.body)
@@ -58,9 +55,10 @@ def line_range_json(first: int, last: int) -> Json:
     return {"startLine": first + 1, "endLine": last + 1}
 
 
-def paging(say: Phrases, offset: int, shown: int, total: int, at_most: str = "") -> list[str]:
+def paging(say: Phrases, offset: int, shown: int, total: int, bound: str = "") -> list[str]:
+    """`bound` is "at most" or "at least", for a total that is not exact."""
     if offset and not shown and total:
         return [say("past_end", total=total)]
     if offset + shown < total:
-        return [say("next_page", first=offset + 1, last=offset + shown, total=total, at_most=at_most)]
+        return [say("next_page", first=offset + 1, last=offset + shown, total=total, bound=bound)]
     return []

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import zlib
 from collections.abc import Collection
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from md_graph.errors import MdGraphError, OutdatedNodeError, UnknownPathError
-from md_graph.index.reader import Node
-from md_graph.links.destination import name_key
+from md_graph.index.reader import FileRecord, Node
 from md_graph.links.resolver import Target
-from md_graph.model import is_markdown
 from md_graph.paths import file_name, is_outside, join, parent
-from md_graph.project.ignore import compile_patterns
 from md_graph.query.view import View
-from md_graph.text import nfc, well_formed
+from md_graph.text import well_formed
 
 MAX_ARGUMENT_LENGTH = 1000
 _CHECK_DIGITS = 10_000
@@ -45,17 +40,6 @@ def checked_text(name: str, text: str) -> str:
     return well_formed(text).replace("\0", " ")
 
 
-def parse_time(text: str) -> float:
-    """A time without a zone is UTC, like every time in a reply."""
-    try:
-        moment = datetime.fromisoformat(text.strip().replace("z", "Z"))
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except (ValueError, OverflowError):
-        raise MdGraphError(
-            f"`since` is not an ISO 8601 time: {text[:60]!r}. Write it as 2026-12-25 or 2026-12-25T10:00:00Z."
-        ) from None
-
-
 def nearest(wanted: str, choices: Collection[str], limit: int = 3, cutoff: int = 55) -> list[str]:
     from rapidfuzz import fuzz, process
 
@@ -67,7 +51,7 @@ def nearest_paths(wanted: str, paths: Collection[str], limit: int = 3) -> list[s
     """A file of the same name elsewhere is likelier than a similar name."""
     name = "/" + file_name(wanted).lower()
     namesakes = [path for path in paths if f"/{path}".lower().endswith((name, name + ".md"))]
-    found = [*nearest(wanted, namesakes, limit, 0), *nearest(wanted, paths, limit, 65)]
+    found = [*nearest(wanted, namesakes, limit, cutoff=0), *nearest(wanted, paths, limit, cutoff=65)]
     if not found:
         by_name = {"/" + file_name(path): path for path in paths}
         found = [by_name[close] for close in nearest(name, by_name, limit, 70)]
@@ -77,7 +61,7 @@ def nearest_paths(wanted: str, paths: Collection[str], limit: int = 3) -> list[s
 def project_path(view: View, written: str) -> str:
     """Relative to the root, whether or not anything is there."""
     path = checked_text("path", written).strip()
-    if not os.path.lexists(view.root / path):
+    if os.sep == "\\" or not os.path.lexists(view.root / path):  # Elsewhere a name may hold a backslash.
         path = path.replace("\\", "/")
     if os.path.isabs(path) and (real := Path(os.path.realpath(path))).is_relative_to(view.root):
         path = real.relative_to(view.root).as_posix()
@@ -90,10 +74,15 @@ def project_path(view: View, written: str) -> str:
 def unknown_path(view: View, path: str) -> UnknownPathError:
     files = view.documents.paths()
     folders = {parent(file) for file in files} - {""}
-    record = view.reader.file(path)
-    is_ignored = is_markdown(path) and not view.scope.admits(path) and os.path.exists(view.root / path)
-    reason = record.warning if record else "it is ignored or excluded" if is_ignored else ""
-    return UnknownPathError(path, nearest_paths(path, [*files, *folders]), reason)
+    return UnknownPathError(path, nearest_paths(path, [*files, *folders]), _why_unindexed(view, path))
+
+
+def _why_unindexed(view: View, path: str) -> str:
+    if record := view.reader.file(path):
+        return record.warning
+    if view.documents.is_document(path) and not view.scope.admits(path) and os.path.exists(view.root / path):
+        return "it is ignored or excluded"
+    return ""
 
 
 def find_folder(view: View, path: str) -> str | None:
@@ -108,14 +97,21 @@ def find_file(view: View, path: str) -> str | None:
     if match is None or match.is_folder or is_outside(match.path):
         return None
     record = view.reader.file(match.path)
-    return match.path if not is_markdown(match.path) or (record and not record.skipped) else None
+    is_indexed = record is not None and not record.skipped
+    return match.path if is_indexed or not view.documents.is_document(match.path) else None
+
+
+def split_place(view: View, written: str) -> tuple[str, str]:
+    """The path and the fragment. A file's name may hold a `#` too."""
+    path = project_path(view, written)
+    if "#" not in path or find_file(view, path):
+        return path, ""
+    file, _, fragment = well_formed(written).strip().partition("#")
+    return project_path(view, file), fragment
 
 
 def find_place(view: View, written: str) -> Place:
-    path, fragment = project_path(view, written), ""
-    if "#" in path and not find_file(view, path):
-        file, _, fragment = well_formed(written).strip().partition("#")
-        path = project_path(view, file)
+    path, fragment = split_place(view, written)
     found = find_file(view, path)
     if found is None:
         raise unknown_path(view, path)
@@ -127,23 +123,28 @@ def find_place(view: View, written: str) -> Place:
         names = [anchor.name for anchor in view.documents.anchors(found) or () if anchor.kind != "pattern"]
         close = nearest(fragment, names, cutoff=0)
         raise UnknownPathError(f"{found}#{fragment}", [f"{found}#{name}" for name in close])
-    if target.line is None:
+    if target.line is None or target.path != found:
         return Place(found)
-    sections = [stored.section for stored in view.reader.sections_of(record)]
-    if section := next((each for each in sections if each.level and each.line == target.line), None):
-        return Place(found, (section.line, section.tree_last_line), section.title)
+    return _place_at(view, record, target.line, fragment)
+
+
+def _place_at(view: View, record: FileRecord, line: int, fragment: str) -> Place:
+    """The section that starts at a line, or else the block there."""
+    stored_sections = view.reader.sections_of(record)
+    sections = {stored.section.line: stored.section for stored in stored_sections if stored.section.level}
+    if section := sections.get(line):
+        return Place(record.path, (line, section.tree_last_line), section.title)
     blocks = view.reader.nodes(record.first_node + 1, record.node_count - 1)
-    block = next((node for node in blocks if node.last_line >= target.line), None)
-    if block and block.type == "heading":  # An HTML anchor just above a heading stands for it.
-        section = next(each for each in sections if each.level and each.line == block.line)
-        return Place(found, (target.line, section.tree_last_line), section.title)
-    return Place(
-        found, (min(target.line, block.line), block.last_line) if block else (target.line,) * 2, fragment
-    )
+    block = next((node for node in blocks if node.last_line >= line), None)
+    if block is None:
+        return Place(record.path, (line, line), fragment)
+    if section := sections.get(block.line):  # An HTML anchor just above a heading stands for it.
+        return Place(record.path, (line, section.tree_last_line), section.title)
+    return Place(record.path, (min(line, block.line), block.last_line), fragment)
 
 
 def public_id(node: Node, path: str) -> int:
-    """Row ids start again when the database is deleted. Check digits tell an old id from its heir."""
+    """The row id and a checksum, which shows when a rebuilt index has given that id to another block."""
     return node.id * _CHECK_DIGITS + zlib.crc32(f"{path}\n{node.line}\n{node.text}".encode()) % _CHECK_DIGITS
 
 
@@ -157,29 +158,3 @@ def find_node(view: View, node_id: int) -> Place:
         last_line = stored.section.tree_last_line if node.type == "heading" else node.last_line
         return Place(stored.path, (node.line, last_line), stored.section.title)
     raise OutdatedNodeError(node_id)
-
-
-def is_glob(pattern: str) -> bool:
-    return re.search(r"[*?\[]", pattern) is not None
-
-
-def _as_ignore_pattern(written: str, path: str) -> str:
-    """As in .gitignore, `*.md` matches in every folder, and `./*.md` only at the top."""
-    start = "/" if written.lstrip().startswith(("./", "/")) else "\\" * (path[0] in "!#")
-    return start + path.replace("[[]", "\\[")
-
-
-def matching_paths(view: View, written: str) -> list[str]:
-    """The indexed files that a file, a folder or a glob means."""
-    path = project_path(view, written)
-    if (folder := find_folder(view, path)) is not None:
-        paths = [row[0] for row in view.reader.listing(folder)]
-    elif file := find_file(view, path):
-        paths = [file]
-    elif is_glob(path) and (spec := compile_patterns((_as_ignore_pattern(written, path),))):
-        paths = [file for file in view.documents.paths() if spec.match_file(nfc(file))]
-    else:
-        paths = [file for file in view.reader.named(name_key(path)) if file.endswith("/" + path)]
-    if not paths:
-        raise unknown_path(view, path)
-    return paths

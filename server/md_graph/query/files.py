@@ -1,55 +1,38 @@
-"""The file tree, folded to a size, and a file's outline."""
+"""The project's documents, and a document's outline."""
 
 from __future__ import annotations
 
-import glob
 import math
 import time
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from itertools import takewhile
+from typing import NamedTuple
 
+from md_graph.index.change_log import ChangeLog
+from md_graph.index.history import History
 from md_graph.links.anchors import LINE_FRAGMENT
-from md_graph.model import Section, is_markdown
+from md_graph.model import Section
+from md_graph.project.git import repository_root
 from md_graph.query.arguments import (
     find_file,
     find_folder,
     find_place,
-    is_glob,
-    matching_paths,
     project_path,
+    split_place,
     unknown_path,
 )
-from md_graph.query.changes import BATCH_SECONDS, fold
+from md_graph.query.batches import BATCH_SECONDS
+from md_graph.query.file_patterns import is_pattern, matching_paths
+from md_graph.query.file_tree import File, Group, unfold
 from md_graph.query.view import View
+from md_graph.query.where import Vocabulary, paths_where, vocabulary
 
 _TREE_BYTES = 17_000
-_MARKS = {"found": "added", "added": "added", "moved": "added", "changed": "changed", "deleted": "deleted"}
 
 
-class File(NamedTuple):
-    path: str
-    title: str
-    link_count: int
-    change: str | None  # added, changed or deleted, in the last 30 minutes
-
-
-@dataclass
-class Group:
-    """A folder, or those files of a crowded folder whose names start alike."""
-
-    kind: Literal["folder", "pattern"]
-    path: str  # What opens it.
-    files: list[File]
-    children: list[Group | File] = field(default_factory=list)  # Empty while it is folded.
-
-    @property
-    def count(self) -> int:
-        return sum(file.change != "deleted" for file in self.files)
-
-    @property
-    def changes(self) -> Counter[str]:
-        return Counter(file.change for file in self.files if file.change)
+class FileList(NamedTuple):
+    top: Group
+    where: str
+    vocabulary: Vocabulary
 
 
 class Outline(NamedTuple):
@@ -59,100 +42,92 @@ class Outline(NamedTuple):
     sections: list[tuple[Section, str]]  # Each with its anchor.
 
 
-def files(view: View, path: str | None = None, rows: int = 150) -> Group | Outline:
-    changed = fold([view.reader.changes_before(math.inf, time.time() - BATCH_SECONDS)])[0]
-    marks = {file.path: _MARKS[file.kind] for file in changed}
-    gone = {file.old_path or file.path: file.title for file in changed if file.kind in ("deleted", "moved")}
-    wanted = project_path(view, path or "")
+def files(
+    view: View, path: str | None = None, where: str | None = None, *, rows: int = 150
+) -> FileList | Outline:
+    marks, gone = _recent_changes(view)
+    written = path or ""
+    wanted = project_path(view, written)
     folder = find_folder(view, wanted)
-    if folder is None and (find_file(view, wanted) or not is_glob(wanted.partition("#")[0])):
-        return _outline(view, path or "", marks)
-    chosen = None if folder is not None else set(matching_paths(view, path or ""))
+    is_one_file = folder is None and (find_file(view, wanted) or not is_pattern(wanted.partition("#")[0]))
+    if is_one_file and not where:
+        return _outline(view, written, marks)
+    chosen: list[str] | None = None
     if folder is None:
-        parents = wanted.split("/")[:-1]
-        folder = "/".join(
-            parents[: next((at for at, part in enumerate(parents) if is_glob(part)), len(parents))]
-        )
+        chosen = matching_paths(view, written)
+        folder = _shared_folder(chosen)
+    members = [File(*row) for row in view.reader.listing(folder)]
     prefix = f"{folder}/" if folder else ""
-    found = {row[0]: File(row[0], row[1], row[2], marks.get(row[0])) for row in view.reader.listing(folder)}
-    for old_path, title in gone.items():
-        if old_path.startswith(prefix) and old_path not in found:
-            found[old_path] = File(old_path, title, 0, "deleted")
-    members = [found[path] for path in sorted(found) if chosen is None or path in chosen]
-    if folder and not members:
+    deleted = [File(old, title, 0, "deleted") for old, title in gone.items() if old.startswith(prefix)]
+    if folder and not members and not deleted:
         raise unknown_path(view, folder)
-    top = Group("folder", prefix, members)
-    # Long names and titles make for fewer rows.
+    candidates = chosen  # None stands for the whole project.
+    if chosen is None and (folder or where):
+        candidates = [file.path for file in members]
+    if where:
+        chosen = paths_where(view.reader, where, candidates or ())
+    if chosen is not None:
+        kept = set(chosen)
+        members = [file for file in members if file.path in kept]
+    elif deleted:
+        members = sorted([*members, *deleted], key=lambda file: file.path)
+    if marks:
+        members = [file._replace(change=marks[file.path]) if file.path in marks else file for file in members]
+    top = Group(prefix, prefix, members)
+    unfold(top, min(rows, _TREE_BYTES // _usual_row_size(members)))
+    # If nothing fits the filter, the values that were there to choose from are the remedy.
+    return FileList(top, where or "", vocabulary(view.reader, chosen or candidates))
+
+
+def _recent_changes(view: View) -> tuple[dict[str, str], dict[str, str]]:
+    """How each file has changed lately, and the title of each that is gone."""
+    # In a repository, the times of the files that were found at first indexing are those of the checkout.
+    log = ChangeLog(History(view.reader), has_found=repository_root(view.root) is None)
+    marks: dict[str, str] = {}
+    gone: dict[str, str] = {}
+    for change in log.latest_of_each_kind(time.time() - BATCH_SECONDS):
+        if change.kind == "changed":
+            is_new = marks.get(change.path) == "added"
+            marks[change.path] = "added" if is_new else "changed"
+        elif change.kind == "found":
+            marks[change.path] = "found"
+        elif change.kind != "deleted":
+            marks[change.path] = "added"
+        if change.kind in ("deleted", "moved"):
+            gone[change.old_path or change.path] = change.title
+    gone = {path: title for path, title in gone.items() if view.reader.file(path) is None}
+    return {
+        path: "added" if mark == "found" else mark for path, mark in marks.items() if path not in gone
+    }, gone
+
+
+def _shared_folder(paths: list[str]) -> str:
+    """Of sorted paths."""
+    if not paths:
+        return ""
+    pairs = zip(paths[0].split("/")[:-1], paths[-1].split("/")[:-1], strict=False)
+    return "/".join(first for first, _ in takewhile(lambda pair: len(set(pair)) == 1, pairs))
+
+
+def _usual_row_size(members: list[File]) -> int:
+    """In bytes. Long names and titles make for fewer rows."""
     sample = members[:: 1 + len(members) // 200]
-    row_size = 30 + sum(len(f"{file.path}{file.title[:60]}".encode()) for file in sample) // (
-        len(sample) or 1
-    )
-    _unfold(top, min(rows, _TREE_BYTES // row_size))
-    return top
-
-
-def _unfold(top: Group, rows: int) -> None:
-    """Open folders level by level while the rows last."""
-    top.children = _children(top)
-    if len(top.children) > rows:
-        top.children = _by_first_letters(top, rows)
-    rows -= len(top.children)
-    queue = [child for child in top.children if isinstance(child, Group) and child.kind == "folder"]
-    for group in queue:
-        children = _children(group) if rows > 0 else []
-        if len(children) <= rows:
-            group.children = children
-            rows -= len(children)
-            queue += [child for child in children if isinstance(child, Group)]
-
-
-def _children(group: Group) -> list[Group | File]:
-    folders: dict[str, list[File]] = defaultdict(list)
-    own: list[File] = []
-    for file in group.files:
-        end = file.path.find("/", len(group.path))
-        (own if end < 0 else folders[file.path[: end + 1]]).append(file)
-    return [*own, *(Group("folder", path, files) for path, files in folders.items())]
-
-
-def _by_first_letters(top: Group, rows: int) -> list[Group | File]:
-    """Folders stay in view where they fit. Names part after what they share, so each step narrows."""
-    folders = [child for child in top.children if isinstance(child, Group)]
-    kept = folders if len(folders) <= rows // 2 else []
-    loose = [child for child in top.children if isinstance(child, File)] if kept else top.files
-    shared = next(
-        (
-            at
-            for at, pair in enumerate(zip(loose[0].path, loose[-1].path, strict=False))
-            if len(set(pair)) > 1
-        ),
-        0,
-    )
-    groups: dict[str, list[File]] = defaultdict(list)
-    for file in loose:
-        groups[file.path[: max(shared, len(top.path)) + 1]].append(file)
-    suffix = "*.*" if kept else "*"
-    folded = [
-        files[0]
-        if len(files) == 1
-        else Group("pattern", "./" * ("/" not in start) + glob.escape(start) + suffix, files)
-        for start, files in groups.items()
-    ]
-    return [*kept, *folded]
+    return 30 + sum(len(f"{file.path}{file.title[:60]}".encode()) for file in sample) // max(1, len(sample))
 
 
 def _outline(view: View, written: str, marks: dict[str, str]) -> Outline:
     place = find_place(view, written)
     record = view.reader.file(place.path)
-    if record is None or not is_markdown(place.path):
+    if record is None:
         raise unknown_path(view, place.path)
     first, last = place.lines or (0, math.inf)
-    if LINE_FRAGMENT.fullmatch(written.rpartition("#")[2]):
+    _, fragment = split_place(view, written)
+    if LINE_FRAGMENT.fullmatch(fragment):
         last = math.inf  # `#L120` goes on from that line.
     anchors = {anchor.line: anchor.name for anchor in view.reader.anchors(record) if anchor.kind == "heading"}
     sections = [stored.section for stored in view.reader.sections_of(record)]
     shown = [
-        (section, anchors[section.line])
+        (section, anchors.get(section.line, ""))
         for section in sections
         if section.level and first <= section.line <= last
     ]

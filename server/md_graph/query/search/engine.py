@@ -7,8 +7,10 @@ from itertools import groupby
 
 from md_graph.errors import MdGraphError
 from md_graph.index.fulltext import FullText
+from md_graph.index.metadata import Metadata
 from md_graph.model import NODE_TYPES
-from md_graph.query.arguments import checked_text, clamp, matching_paths, public_id
+from md_graph.query.arguments import checked_text, clamp, public_id
+from md_graph.query.file_patterns import matching_paths
 from md_graph.query.search.lines import MatchingLine, matching_lines
 from md_graph.query.search.paging import Placed, block_page, section_page
 from md_graph.query.search.passages import passage
@@ -20,6 +22,7 @@ from md_graph.query.search.snippets import Snippet, snippet
 from md_graph.query.search.spelling import unmatched_words
 from md_graph.query.search.words import Term, read_wordings
 from md_graph.query.view import View
+from md_graph.query.where import paths_where
 
 DETAILS = ("snippet", "passage", "lines")
 USUAL_RESULTS, MAX_RESULTS = 20, 50
@@ -32,6 +35,9 @@ _RESULTS_WITH_PASSAGES = 8
 _PASSAGE_BYTES = 4000
 _PASSAGE_SHARES = (7, 5, 4, 3, 3)
 _LONGEST_LINE = 400
+_DATE_KEYS = (
+    "date", "updated", "updated_date", "last_updated", "lastmod", "modified", "created", "created_date",
+)  # fmt: skip
 
 
 def search(
@@ -52,6 +58,8 @@ def search(
     _check_choice("type", node_type, NODE_TYPES)
     _check_choice("detail", detail, DETAILS)
     paths = matching_paths(view, file) if file else None
+    if where:
+        paths = paths_where(view.reader, where, view.documents.paths() if paths is None else paths)
     everywhere = FullText(view.reader)
     fulltext = everywhere if paths is None else FullText(view.reader, everywhere.id_ranges(paths))
     wordings = read_wordings(texts, everywhere, is_typing=is_typing)
@@ -78,6 +86,7 @@ def search(
             found = section_page(view.reader, fulltext, retrievals, page)
         results.total, results.is_total_exact = found.total, found.is_total_exact
         results.hits = [_hit(view, each, place) for place, each in enumerate(found.places, results.offset)]
+        _add_front_matter(view, results.hits)
         if detail == "passage":
             _add_passages(view, results.hits, found.places, [term for term in terms if term.frequency])
     # Lines are also found where the index does not look, and rewordings make up for a missing word.
@@ -143,6 +152,14 @@ def _snippet(view: View, ranked: Ranked, radius: int) -> Snippet:
     return snippet(best.text, terms, radius)
 
 
+def _add_front_matter(view: View, hits: Sequence[Hit]) -> None:
+    values = Metadata(view.reader).first_values({hit.section.path for hit in hits}, ("status", *_DATE_KEYS))
+    for hit in hits if values else ():
+        path = hit.section.path
+        hit.status = values.get((path, "status"), "")
+        hit.date = next((values[path, key] for key in _DATE_KEYS if (path, key) in values), "")
+
+
 def _add_passages(view: View, hits: Sequence[Hit], places: Sequence[Placed], terms: Sequence[Term]) -> None:
     room = _PASSAGE_BYTES
     shares = _PASSAGE_SHARES[: len(hits)]
@@ -151,15 +168,14 @@ def _add_passages(view: View, hits: Sequence[Hit], places: Sequence[Placed], ter
         hit = hits[place]
         path = hit.section.path
         if path not in sources:
-            record = view.reader.file(path)
-            sources[path] = view.reader.source(record).split("\n") if record else []
+            sources[path] = view.documents.lines(path)
         budget = room * share // sum(shares[place:])
         hit.passage = passage(places[place].ranked.text, hit.node, sources[path], terms, budget)
         room -= hit.passage.size
 
 
 def _by_file(view: View, lines: Sequence[MatchingLine], terms: Sequence[Term]) -> list[FileLines]:
-    drafts = view.reader.drafts()
+    drafts = view.documents.drafts
     return [
         FileLines(path, path in drafts, [quote(each.line, each.text, terms, _LONGEST_LINE) for each in group])
         for path, group in groupby(lines, key=lambda each: each.path)

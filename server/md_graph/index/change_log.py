@@ -1,0 +1,94 @@
+"""Reads of the change history by time, none of which loads more than it is asked for."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from md_graph.index.history import History
+from md_graph.index.reader import IN_LIST, Change, as_list
+
+_COLUMNS = "id, at, path, kind, title, old_path, details"
+
+
+class Period(NamedTuple):
+    """Both ends belong to it."""
+
+    oldest: float
+    newest: float
+
+
+class LatestChange(NamedTuple):
+    path: str
+    kind: str
+    title: str
+    old_path: str | None
+
+
+class ChangeLog:
+    """Without `has_found`, it passes over the files that were found at first indexing."""
+
+    def __init__(self, history: History, *, has_found: bool = True) -> None:
+        self._history = history
+        self._has_found = has_found
+        self._kinds = "1" if has_found else "kind != 'found'"
+
+    def newest_time(self, earliest: float, before: float) -> float | None:
+        sql = f"SELECT at FROM changes WHERE at >= ? AND at < ? AND {self._kinds} ORDER BY at DESC LIMIT 1"
+        return next((at for (at,) in self._history.rows(sql, earliest, before)), None)
+
+    def oldest_time(self, earliest: float) -> float | None:
+        sql = f"SELECT at FROM changes WHERE at >= ? AND {self._kinds} ORDER BY at LIMIT 1"
+        return next((at for (at,) in self._history.rows(sql, earliest)), None)
+
+    def file_count(self, period: Period) -> int:
+        """A file that moved counts once."""
+        within = f"FROM changes WHERE at BETWEEN ?1 AND ?2 AND {self._kinds}"
+        sql = f"""SELECT count(DISTINCT path) {within}
+            AND path NOT IN (SELECT old_path {within} AND kind = 'moved')"""
+        ((count,),) = self._history.rows(sql, *period)
+        return int(count)
+
+    def latest_paths(self, period: Period, limit: int) -> list[str]:
+        """Those that really changed come before those that were only found."""
+        changed = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind != 'found'
+            GROUP BY +path ORDER BY max(at) DESC, path LIMIT ?"""
+        found = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind = 'found'
+            ORDER BY at DESC, path LIMIT ?"""
+        rows = self._history.rows(changed, *period, limit)
+        if self._has_found and len(rows) < limit:
+            rows += self._history.rows(found, *period, limit)
+        return list(dict.fromkeys(path for (path,) in rows))[:limit]
+
+    def changes_of(self, path: str, earliest: float, limit: int) -> list[Change]:
+        """A file's latest edits, and as many of its other changes."""
+        latest = f"""SELECT * FROM (SELECT {_COLUMNS} FROM changes
+            WHERE path = ?1 AND +at >= ?2 AND {self._kinds} AND {{}} ORDER BY id DESC LIMIT ?3)"""
+        sql = " UNION ALL ".join(latest.format(kinds) for kinds in ("kind = 'changed'", "kind != 'changed'"))
+        return [
+            Change(change_id, at, path, kind, title, old_path, json.loads(details) if details else {})
+            for change_id, at, _, kind, title, old_path, details in self._history.rows(
+                sql, path, earliest, limit
+            )
+        ]
+
+    def latest_of_each_kind(self, earliest: float) -> list[LatestChange]:
+        """For each file, oldest first."""
+        sql = f"""SELECT path, kind, title, old_path, max(id) AS latest FROM changes
+            WHERE at >= ? AND {self._kinds} GROUP BY +path, kind, old_path ORDER BY latest"""
+        rows = self._history.rows(sql, earliest)
+        return [LatestChange(path, kind, title, old_path) for path, kind, title, old_path, _ in rows]
+
+    def found_times(self, paths: Collection[str]) -> dict[str, float]:
+        """When each of these files was last written before the first indexing, unless it has changed "
+        "since."""
+        sql = (
+            f"SELECT path, max(at) FROM changes WHERE path {IN_LIST} GROUP BY path HAVING min(kind = 'found')"
+        )
+        return dict(self._history.rows(sql, as_list(paths)))
+
+    def departures(self) -> list[LatestChange]:
+        """Every deletion and move, oldest first."""
+        sql = "SELECT path, kind, title, old_path FROM changes WHERE kind IN ('deleted', 'moved') ORDER BY id"
+        return [LatestChange(*row) for row in self._history.rows(sql)]

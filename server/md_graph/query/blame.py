@@ -1,0 +1,89 @@
+"""The links that some changes broke: broken now, and not before."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from md_graph.links.destination import split
+from md_graph.links.resolver import Resolver
+from md_graph.links.tree import ChangedTree
+from md_graph.model import Problem
+from md_graph.query.check import problems_in
+from md_graph.query.file_changes import FileChange
+from md_graph.query.graph import Reference
+from md_graph.query.view import View
+from md_graph.text import caseless
+
+
+class Blame:
+    def __init__(self, view: View, files: Sequence[FileChange]) -> None:
+        """`files` is newest first, and may name a file once for each batch."""
+        self._view = view
+        self._files = files
+        self._old_paths: dict[str, str] = {}  # By present path.
+        now_at: dict[str, str] = {}
+        for file in files:
+            if file.kind == "moved" and file.old_path:
+                present = now_at.get(file.path, file.path)
+                now_at[file.old_path] = present
+                self._old_paths[present] = file.old_path
+        deleted = [file.old_path or file.path for file in files if file.kind == "deleted"]
+        self._gone = [*deleted, *now_at]
+        texts = {file.path: file.old_text for file in files if file.old_text is not None}
+        moves = {new: old for new, old in self._old_paths.items() if new != old and self._exists(new)}
+        restored = [path for path in self._gone if path not in moves.values() and not self._exists(path)]
+        self._before = Resolver(ChangedTree(view.tree, moves, restored=restored, texts=texts))
+
+    def _exists(self, path: str) -> bool:
+        return self._view.resolver.finder.locate(path) is not None
+
+    def problems(self) -> list[Problem]:
+        suspects = [reference for path in self._gone for reference in self.once_to(path, if_whole=True)]
+        for file in self._files:
+            if file.kind != "deleted":
+                suspects += self._to_lost_anchors(file)
+                suspects += self._written_in(file)
+        return problems_in(self._view, [reference for reference in suspects if reference.target.is_broken])
+
+    def once_to(self, path: str, *, if_whole: bool = False) -> Iterator[Reference]:
+        """The links that led to a file that is gone. `if_whole` leaves out those whose anchor was missing."""
+        graph, resolve = self._view.graph, self._view.resolver.resolve
+        for source, edge in graph.edges_with_keys(graph.keys_to(path, self._before)):
+            then = self._before.resolve(self._old_paths.get(source, source), edge.kind, edge.destination)
+            if then.status == "found" and then.path == path:
+                reference = Reference(source, edge, resolve(source, edge.kind, edge.destination))
+                if not (if_whole and then.is_broken) or self._names_lost_anchor(reference, path):
+                    yield reference
+
+    def _names_lost_anchor(self, reference: Reference, path: str) -> bool:
+        _, fragment = split(reference.edge.kind, reference.edge.destination)
+        files = (file for file in self._files if path in (file.path, file.old_path))
+        return any(caseless(fragment) == caseless(lost) for file in files for lost in file.lost_anchors)
+
+    def _to_lost_anchors(self, file: FileChange) -> Iterator[Reference]:
+        if file.lost_anchors or file.was_deleted:
+            for reference in self._view.graph.inbound(file.path):
+                if reference.target.is_broken and (
+                    file.was_deleted or self._names_lost_anchor(reference, file.path)
+                ):
+                    yield reference
+        if file.old_text is not None:  # With the old text, links by its old title or route can be found too.
+            yield from self.once_to(self._old_paths.get(file.path, file.path), if_whole=True)
+
+    def _written_in(self, file: FileChange) -> Iterator[Reference]:
+        old_path = self._old_paths.get(file.path, file.path)
+        for reference in self._view.graph.outbound(file.path):
+            edge = reference.edge
+            if not reference.target.is_broken:
+                continue
+            if file.old_text is None:
+                places = (edge.span.line, edge.written_at.line)
+                is_new = any(lines.first <= line <= lines.last for lines in file.lines for line in places)
+            else:
+                is_new = all(old.written != edge.written for old in self._before.tree.edges(old_path))
+            may_have_worked = file.kind == "moved" or file.old_text is not None
+            if file.kind == "added" or is_new or (may_have_worked and self._worked(old_path, reference)):
+                yield reference
+
+    def _worked(self, old_source: str, reference: Reference) -> bool:
+        return not self._before.resolve(old_source, reference.edge.kind, reference.edge.destination).is_broken
