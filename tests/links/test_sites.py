@@ -1,6 +1,7 @@
 """Sites whose links were followed in the real generators' output. `benchmarks.sites.compare` records them."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -22,13 +23,11 @@ def position(site, link):
 @every_site
 def test_check_reports_exactly_the_broken_links(root, site):
     write(root, site["files"])
-    reported = {(problem["path"], problem["line"] - 1) for problem in run("check", root).json["problems"]}
-    wrong = [
-        link
-        for link in site["links"]
-        if ((link["from"], position(site, link)[0]) in reported) != link["broken"]
-    ]
-    assert wrong == []
+    problems = run("check", root).json["problems"]
+    reported = Counter((problem["path"], problem["line"] - 1) for problem in problems)
+    lines = [((link["from"], position(site, link)[0]), link["broken"]) for link in site["links"]]
+    expected = Counter(line for line, is_broken in lines if is_broken)
+    assert {line: reported[line] for line, _ in lines if reported[line]} == expected
 
 
 @every_site
