@@ -101,3 +101,26 @@ def test_keywords_of_a_large_first_indexing_come_from_all_its_titles(root):
     paths = {f"{folder}/{number}.md": title for folder, title in topics.items() for number in range(60)}
     indexed(root, {path: f"# {title}\n\nBoilerplate.\n" for path, title in paths.items()})
     assert set(ask(root, changes).keywords) == {"backups", "metrics", "zones"}
+
+
+def test_a_move_is_not_blamed_for_links_that_were_broken_before(root):
+    own = "# A\n\n[ok](b.md) [old](never.md)\n"
+    indexed(root, {"a.md": own, "b.md": "[ok](a.md#a) [old](a.md#never)\n", "sub/c.md": "# C\n"})
+    (root / "a.md").rename(root / "sub/a.md")
+    assert [problem.target for problem in ask(root, changes).broken] == ["a.md#a", "b.md"]
+
+
+def test_a_file_that_moved_away_and_back_has_not_moved(root):
+    indexed(root, {"a.md": PAGE})
+    (root / "a.md").rename(root / "b.md")
+    latest(root)
+    (root / "b.md").rename(root / "a.md")
+    assert [file.kind for batch in ask(root, changes).batches for file in batch.files] == []
+
+
+def test_a_batch_counts_the_files_that_it_does_not_read(root):
+    indexed(root, {"a.md": PAGE})
+    write(root, {f"new/{number}.md": f"[x](gone.md) {number}\n" for number in range(510)})
+    found = ask(root, lambda view: changes(view, limit=2))
+    (batch,) = found.batches
+    assert (batch.total, len(batch.files), len(found.broken), found.is_blame_whole) == (511, 2, 500, False)

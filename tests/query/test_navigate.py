@@ -1,6 +1,9 @@
 import pytest
 
 from md_graph.errors import OutdatedNodeError, UnknownPathError
+from md_graph.present.files import files_text
+from md_graph.present.navigation import navigation_text
+from md_graph.present.phrases import Phrases
 from md_graph.query.file_tree import Group
 from md_graph.query.files import files
 from md_graph.query.navigate import navigate
@@ -81,3 +84,59 @@ def test_every_file_of_a_large_tree_can_be_reached_by_opening_what_is_folded(roo
         }
 
     assert ask(root, lambda view: reach(view, "")) == set(paths)
+
+
+def text(root, **options):
+    return navigation_text(Phrases("en"), ask(root, lambda view: navigate(view, **options))).body
+
+
+def test_a_deleted_file_still_has_its_backlinks(root):
+    write(root, FILES | {"e.md": "Once `a.md`.\n"})
+    walk(root, path="a.md")
+    (root / "a.md").unlink()
+    assert [entry[0] for entry in walk(root, path="a.md")] == ["b.md", "c.md", "e.md"]
+    assert text(root, path="a.md")[1] == "It no longer exists."
+
+
+def test_a_renamed_heading_still_has_its_backlinks(root):
+    write(root, FILES)
+    walk(root, path="a.md")
+    write(root, {"a.md": FILES["a.md"].replace("Part", "Piece")})
+    assert text(root, path="a.md#part")[1:] == [
+        "It no longer exists: it became a.md#piece.",
+        '1. ← b.md · "B" · inbound · depth 1',
+        '   b.md:3 "part" #part · BROKEN: missing-anchor',
+    ]
+
+
+def test_includes_navigation_and_doubts_are_named(root):
+    page = '--8<-- "docs/b.md"\n\n[x]({{url}})\n'
+    settings = "site_name: x\nmarkdown_extensions: [pymdownx.snippets]\nnav:\n  - a.md\n"
+    write(root, {"mkdocs.yml": settings, "docs/a.md": page, "docs/b.md": "B\n"})
+    endings = {line.split(" · ")[-1] for line in text(root, path="docs/a.md")}
+    assert endings >= {"include", "nav", "undecided: A template fills in the destination."}
+
+
+def test_a_deep_walk_stops_once_the_page_is_full_and_says_so(root):
+    write(root, {f"{n}.md": "[end](end.md)\n" for n in range(210)} | {"end.md": ""})
+    write(root, {"hub.md": "".join(f"[x]({n}.md)\n" for n in range(210))})
+    assert "of at least 210." in text(root, path="hub.md", depth=30)[-1]
+    assert "of 211." in text(root, path="hub.md", depth=3)[-1]
+    assert walk(root, path="hub.md", depth=30, offset=210) == [("end.md", "found", 2, "0.md", 210)]
+
+
+def listed(root):
+    body = files_text(Phrases("en"), ask(root, lambda view: files(view, rows=40))).body
+    return [line.split()[1] for line in body if "link" in line and ".md" in line]
+
+
+def test_a_crowded_folder_that_is_most_of_the_project_shows_some_files(root):
+    write(root, {f"text/{number:04}-x.md": "" for number in range(0, 4000, 13)})
+    assert "text/0000-x.md" in listed(root)
+
+
+def test_translations_stay_folded_beside_their_original(root):
+    write(
+        root, {f"pages{code}/{n}.md": "" for code in ("", ".de", ".fr") for n in range(30 if not code else 2)}
+    )
+    assert {path.split("/")[0] for path in listed(root)} == {"pages"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -32,6 +32,10 @@ class Group:
     children: list[Group | File] = field(default_factory=list)  # Empty while it is folded.
     suffix: str = "*"  # Ends its pattern. `*.*` leaves out the folders that are listed beside it.
 
+    @property
+    def is_pattern(self) -> bool:
+        return self.path != self.folder
+
     def changes(self) -> Counter[str | None]:
         return Counter(map(attrgetter("change"), self.files))
 
@@ -45,19 +49,25 @@ def unfold(top: Group, rows: int) -> None:
     if len(top.children) > rows:
         top.children = _by_first_letters(top, top.children, rows)
     rows -= len(top.children)
-    queue = _worth_opening(top.children)
-    for group in queue:
-        if rows <= 0:
-            break
+    queue = deque(_worth_opening(top.children))
+    has_opened_pattern = False
+    while queue and rows > 0:
+        group = queue.popleft()
         children = _children(group, rows)
-        # Where one crowded folder is most of the project, leaving it folded would show next to nothing.
-        is_bulk = 2 * len(group.files) > len(top.files) or group.path != group.folder
-        if len(children) > rows and is_bulk:
+        # Where one crowded folder is most of the listing, leaving it folded would show next to nothing.
+        is_bulk = 2 * len(group.files) > len(top.files) or (group.is_pattern and not has_opened_pattern)
+        is_split = len(children) > rows and is_bulk
+        if is_split:
             children = _by_first_letters(group, _children(group), rows)
-        if len(children) <= rows:
-            group.children = children
-            rows -= len(children)
-            queue += _worth_opening(children)
+        if len(children) > rows:
+            continue
+        group.children = children
+        rows -= len(children)
+        if is_split:  # Go on down the first of its groups, until files appear.
+            queue.extendleft(reversed(_worth_opening(children)))
+        else:
+            queue.extend(_worth_opening(children))
+            has_opened_pattern = has_opened_pattern or group.is_pattern
 
 
 def _worth_opening(children: list[Group | File]) -> list[Group]:
