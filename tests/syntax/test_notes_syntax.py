@@ -65,6 +65,12 @@ def test_front_matter_holds_no_more_than_its_size(text):
     assert document.title == "Body"
 
 
+def test_one_malformed_property_hides_no_other():
+    document = parse("---\ntitle: Tea\nowner: @me\ntags:\n- green\n---\n")
+    assert document.content.front_matter.values == {"title": ["Tea"], "tags": ["green"]}
+    assert [source_of(document, tag.span) for tag in document.content.tags] == ["green"]
+
+
 def test_a_long_heading_is_not_repeated_whole_below_itself():
     document = parse("# " + "word " * 5000 + "\n" + "## a\n" * 100)
     assert len(document.sections[-1].trail[0]) <= 120

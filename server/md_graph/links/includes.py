@@ -12,6 +12,7 @@ from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document, parse, split_lines
 
 _MAX_INCLUDED = 200
+_OPTION_LINES = 8  # An include's options may stand on the lines below it.
 
 
 class Origin(NamedTuple):
@@ -64,7 +65,8 @@ class Expansion:
             elif isinstance(item, Anchor):
                 self._keep(item._replace(line=at), origin)
             else:
-                self._include(path, item, document.lines[line][item.span.end_column :], at, chain)
+                following = "\n".join(document.lines[line : line + 1 + _OPTION_LINES])
+                self._include(path, item, following[item.span.end_column :], at, chain)
 
     def _include(self, source: str, edge: Edge, options: str, at: int, chain: tuple[str, ...]) -> None:
         target = self._follow(source, edge)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from md_graph.model import Link, Span, Tag
@@ -14,6 +16,8 @@ from md_graph.syntax.wiki import read_wiki_link
 from md_graph.text import well_formed
 
 _MAX_KEY_LENGTH = 200
+_MAX_SEPARATE_ENTRIES = 50
+_ENTRY = re.compile(r"^\w.*+(?:\n(?!\w).*+)*+", re.MULTILINE)  # A key at the margin, with the lines below it.
 _TAG_KEYS = ("tags", "tag")
 _TAG_IN_LIST = re.compile(r"[^\s#,](?:[^,]*[^\s,])?")
 _TAG_IN_TEXT = re.compile(r"[^\s#,]+")
@@ -56,7 +60,7 @@ def read_front_matter(
     try:
         table = load_toml(source) if fence == "+++" else load_yaml(source)
     except ValueError:
-        table = None
+        table = None if fence == "+++" else _readable_entries(source)
     if not isinstance(table, dict):
         return matter, links, tags
     lines = source.split("\n")
@@ -75,6 +79,16 @@ def read_front_matter(
         elif text.startswith(("[[", "![[")) and isinstance(value, Scalar):
             links += _wiki_link(value, lines, label_first)
     return matter, sorted(set(links), key=lambda link: link.span), list(dict.fromkeys(tags))
+
+
+def _readable_entries(source: str) -> dict[str, Any]:
+    """One slip, such as `owner: @me`, would otherwise hide the title and every other property."""
+    table: dict[str, Any] = {}
+    for entry in islice(_ENTRY.finditer(source), _MAX_SEPARATE_ENTRIES):
+        with contextlib.suppress(ValueError):
+            read = load_yaml("\n" * source.count("\n", 0, entry.start()) + entry[0])
+            table |= read if isinstance(read, dict) else {}
+    return table
 
 
 def _leaves(value: Any, key: str, is_item: bool) -> Iterator[tuple[str, Any, bool]]:
