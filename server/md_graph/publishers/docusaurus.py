@@ -93,7 +93,7 @@ class Docusaurus(NpmSite):
         mdx_suffixes = {"detect": (".mdx",), "md": ()}.get(markdown["format"].text(), (".md", ".mdx"))
         if not markdown["parseFrontMatter"].is_absent:
             script.note_computed("parseFrontMatter")
-        navigation = tuple(reading.menu_entries(config))
+        navigation = (*script.folder_entries, *reading.menu_entries(config))
         sidebars = [each.sidebars for each in folders.values() if settings.has_file(each.sidebars)]
         return cls(
             root=settings.folder,
@@ -189,7 +189,7 @@ class Docusaurus(NpmSite):
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
         if not path.startswith("/"):
-            yield parent(source)
+            yield self.root if kind == "file_ref" else parent(source)
         elif not find.is_document(path):
             yield from self.public
         own = self._collection_of(source)

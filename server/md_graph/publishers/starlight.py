@@ -16,7 +16,7 @@ from md_graph.publishers.npm.code_files import is_dynamic_route, page_file
 from md_graph.publishers.npm.navigation import files_of
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import Script, anchor_doubts
-from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, is_draft
+from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, folder_match, is_draft
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Edition, Miss
 from md_graph.publishers.starlight_settings import (
@@ -75,7 +75,7 @@ class Starlight(NpmSite):
         base = as_base(config["base"].text())
         markdown_plugins = read_markdown_plugins(config["markdown"])
         note_own_ids(script, source)
-        navigation = tuple(sidebar_entries(options["sidebar"]))
+        navigation = (*script.folder_entries, *sidebar_entries(options["sidebar"]))
         return cls(
             root=settings.folder,
             sources=(join(source, "content/docs"), join(source, "pages")),
@@ -145,12 +145,9 @@ class Starlight(NpmSite):
         folder = next(self.starts(find, source, "nav", path))
         return (
             find.named("id", path.strip("/"))
-            or self._folder(find, folder, path)
+            or folder_match(find, folder, path)
             or self.at_address(find, url)
         )
-
-    def _folder(self, find: Finder, base: str, path: str) -> Match | None:
-        return Match(join(base, path), is_folder=True, base=base) if find.children(join(base, path)) else None
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
         if kind == "nav":

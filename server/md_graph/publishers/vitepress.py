@@ -180,7 +180,7 @@ def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[Entr
     menus = [scope["themeConfig"][key] for scope in scopes for key in ("nav", "sidebar")]
     entries = (entry for menu in menus for entry in _menu_entries(menu))
     # Without a slash at its start, a link depends on the page that shows the menu.
-    return tuple(dict.fromkeys(entry for entry in entries if entry.link.destination.startswith("/")))
+    return (*script.folder_entries, *(entry for entry in entries if entry.link.destination.startswith("/")))
 
 
 def _menu_entries(menu: Value) -> Iterator[Entry]:

@@ -30,6 +30,13 @@ def address_entries_at(value: Value, label: str) -> Iterator[Entry]:
     return (entry for entry in entries_at(value, label, "/") if not entry.link.written.startswith("#"))
 
 
+def folder_entries_at(value: Value) -> Iterator[Entry]:
+    """For a folder as seen from the site's root. As a link, the setting follows when the folder is moved."""
+    for path, link in entries_at(value):
+        if link.written.strip("./") and not link.written.startswith("/"):
+            yield Entry(path, link._replace(kind="file_ref"))
+
+
 def files_of(entries: Iterable[Entry]) -> tuple[str, ...]:
     return tuple(sorted({entry.path for entry in entries if not is_outside(entry.path)}))
 

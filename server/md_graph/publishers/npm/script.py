@@ -19,6 +19,7 @@ from md_graph.publishers.javascript.values import (
     Imported,
     Value,
 )
+from md_graph.publishers.npm.navigation import Entry, folder_entries_at
 from md_graph.publishers.settings import Settings
 
 COMPUTED = "computed-setting"
@@ -81,6 +82,7 @@ class Script:
         self.settings = settings
         self.folder = settings.folder
         self._doubts: list[Doubt] = []
+        self.folder_entries: list[Entry] = []  # The settings that `folder_at` has read.
         self.value = self.module(join(self.folder, settings.marker)) if settings.marker else UNKNOWN
 
     @property
@@ -108,6 +110,7 @@ class Script:
 
     def folder_at(self, value: Value, default: str) -> str:
         """As a path of the project. Of several that the setting may name, the first that exists."""
+        self.folder_entries += folder_entries_at(value)
         names = [relative(choice.path(self.folder, default), self.folder) for choice in value.choices]
         return self.settings.path(next(filter(self.settings.has_folder, names), names[0]))
 

@@ -25,6 +25,7 @@ GENERATED = Doubt("generated", "The generator or the site's code makes this page
 LOCALE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 _IGNORED = Doubt("generated", "Git ignores this path, so a build step may put a file there.")
+_NO_FOLDER = Doubt("generated", "A build step may make this folder.")
 _REDIRECTED = Doubt("redirect", "The site redirects this address.", "")
 _COMPONENT = Doubt("component", "Only the component knows what its attribute means.")
 _COMPONENT_ANCHOR = Doubt("component", "A component on the page may render this anchor.")
@@ -42,6 +43,12 @@ _MAX_REDIRECTS = 5
 
 def is_draft(document: Document) -> bool:
     return document.content.front_matter.first("draft") == "true"
+
+
+def folder_match(find: Finder, base: str, path: str) -> Match | None:
+    """The folder itself, also where it has an index page."""
+    folder = join(base, path)
+    return Match(folder, is_folder=True, base=base) if find.children(folder) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +97,8 @@ class NpmSite(Site):
         return links_of(self.navigation, path, text)
 
     def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
+        if kind == "file_ref":
+            return folder_match(find, self.root, path) or Miss(_NO_FOLDER)
         if kind == "nav" and not find.is_document(source):
             return self.follow_entry(find, source, path)
         if kind == "include" or (path.startswith(("@", "~")) and has_suffix(path)):
@@ -218,6 +227,9 @@ class NpmSite(Site):
         return [f"{stem}.md", f"{stem}.mdx", f"{stem}/index.md"]
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        if kind == "file_ref":
+            yield self.root
+            return
         yield from super().starts(find, source, kind, path)
         if path.startswith("/"):
             yield from (folder for folder in ancestors(source) if is_within(folder, self.sources[0]))
