@@ -25,7 +25,7 @@ CORPORA = {
     "starlight": ("docs", "docs/src/content/docs/guides"),
     "hugo-docs": ("content", "content/en/templates"),
     "jekyll": ("docs", "docs/_docs/configuration"),
-    "jest": ("", "website/blog"),
+    "jest": ("", "docs"),
     "vitepress": ("docs", "docs/en/reference"),
     "myst-parser": ("docs", "docs/syntax"),
     "fastapi": ("docs", "docs/en/docs/advanced"),

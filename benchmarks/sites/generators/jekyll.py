@@ -1,6 +1,8 @@
 """Jekyll."""
 
 import os
+import re
+import shutil
 
 import yaml
 
@@ -32,3 +34,19 @@ def build(tools, root, output):
     values = yaml.safe_load(settings.read_text()) or {}
     host = values.get("url") or DEFAULT_ADDRESS
     return run("jekyll", "--version", env=environment), host.removesuffix("/") + (values.get("baseurl") or "")
+
+
+def _prepare_docs(root):
+    """Drops the plugins that change no link, and fills the placeholders for layouts."""
+    settings = root / "docs" / "_config.yml"
+    settings.write_text(
+        re.sub(r"- (?:jekyll-(?:avatar|feed|mentions|seo-tag|sitemap)|jemoji)\n", "", settings.read_text())
+    )
+    for layout in root.glob("docs/_layouts/*"):
+        layout.write_text("{{ content }}")
+    shutil.rmtree(root / "docs" / "_data")
+    for template in [*root.glob("docs/_includes/**/*.html"), *root.glob("docs/**/*.md")]:
+        template.write_text(re.sub(r"\{% avatar .*?%\}", "", template.read_text()))
+
+
+CORPORA = {"jekyll": _prepare_docs}

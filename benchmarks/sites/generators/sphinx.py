@@ -15,3 +15,23 @@ def build(tools, root, output):
     run(python, "-m", "sphinx", "--builder", "html", settings.parent, output)
     address = re.search(r"^html_baseurl = [\"'](.+)[\"']", settings.read_text(), re.MULTILINE)
     return run(python, "-c", _VERSIONS), address[1] if address else DEFAULT_ADDRESS
+
+
+# A note stands in for the directive that renders examples, whose source the corpus lacks.
+_DOCS_SETTINGS = """
+extensions = ["myst_parser", "sphinx_design"]
+html_theme = "alabaster"
+
+def setup(app):
+    from docutils.parsers.rst.directives.admonitions import Note
+    app.add_directive("myst-example", type("Example", (Note,), {"option_spec": {"highlight": str}}))
+"""
+
+
+def _prepare_docs(root):
+    """Drops the extensions that need the network or the package's source."""
+    with (root / "docs" / "conf.py").open("a") as settings:
+        settings.write(_DOCS_SETTINGS)
+
+
+CORPORA = {"myst-parser": _prepare_docs}

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from md_graph.publishers.docusaurus import Docusaurus
 from md_graph.publishers.github import GitHub
+from md_graph.publishers.hugo import Hugo
+from md_graph.publishers.jekyll import Jekyll
 from md_graph.publishers.mdbook import MdBook
 from md_graph.publishers.mkdocs import MkDocs
 from md_graph.publishers.obsidian import Obsidian
 from md_graph.publishers.site import Site
+from md_graph.publishers.sphinx import Sphinx
 from md_graph.publishers.starlight import Starlight
 from md_graph.publishers.vitepress import VitePress
 from md_graph.publishers.website import Website
@@ -20,6 +23,9 @@ PUBLISHERS: tuple[type[Site], ...] = (
     Docusaurus,
     VitePress,
     Starlight,
+    Hugo,
+    Jekyll,
+    Sphinx,
     Website,
     GitHub,
 )
@@ -28,4 +34,3 @@ DEFAULT_PUBLISHER = GitHub
 FLAVORS: dict[str, type[Site]] = {
     name: publisher for publisher in PUBLISHERS for name in (publisher.publisher, *publisher.variants)
 }
-FLAVORS |= {name: Website for name in ("hugo", "jekyll") if name not in FLAVORS}
