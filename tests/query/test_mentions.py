@@ -49,3 +49,10 @@ def test_only_mentions_of_files_that_once_existed_are_stale(root):
         (0, "'src/io.py' has moved to 'src/files.py'."),
         (2, "'docs/run.sh' is gone."),
     ]
+
+
+def test_records_of_the_past_come_after_the_other_documents(root):
+    records = {"CHANGELOG.md": "", "archive/a.md": "", "b.md": "---\nstatus: Done\n---\n"}
+    write(root, {path: text + "`src/io.py` `io.py`\n" for path, text in records.items()})
+    write(root, SOURCES | {"guide.md": "`src/io.py`\n"})
+    assert ask(root, lambda view: navigate(view, "src/io.py")).entries[0].path == "guide.md"

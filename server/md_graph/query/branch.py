@@ -13,6 +13,7 @@ from md_graph.query import repository
 from md_graph.query.blame import Blame
 from md_graph.query.file_changes import FileChange, Lines, merged
 from md_graph.query.mentions import Mentions
+from md_graph.query.records import records_among
 from md_graph.query.repository import Difference
 from md_graph.query.view import View
 from md_graph.sync.history import diff
@@ -121,7 +122,7 @@ def _file_change(view: View, difference: Difference, old_text: str | None) -> Fi
 
 
 def outdated_documents(view: View, branch: Branch, blame: Blame) -> list[OutdatedDocument]:
-    """Unchanged documents that link to or mention changed files, those that name the most first."""
+    """Unchanged documents that link to or mention changed files. Records of the past come last."""
     kinds = {file.path: file.kind for file in branch.others}
     kinds |= {file.old_path: "moved" for file in branch.others if file.old_path}
     gone = {file.old_path or file.path for file in branch.others if file.kind in ("deleted", "moved")}
@@ -136,4 +137,5 @@ def outdated_documents(view: View, branch: Branch, blame: Blame) -> list[Outdate
         for path, by_file in citations.items()
         if path not in branch.changed_documents and view.documents.is_document(path)
     ]
-    return sorted(outdated, key=lambda each: (-len(each.citations), each.path.count("/"), each.path))
+    records = records_among(view.reader, [each.path for each in outdated])
+    return sorted(outdated, key=lambda each: (each.path in records, -len(each.citations), each.path))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from md_graph.query.file_patterns import escaped
 from md_graph.query.search.editions import DEFAULT_LANGUAGES, edition_of
 
+_BULK = 0.8
 _PATH = attrgetter("path")
 
 
@@ -54,8 +55,8 @@ def unfold(top: Group, rows: int) -> None:
     while queue and rows > 0:
         group = queue.popleft()
         children = _children(group, rows)
-        # Where one crowded folder is most of the listing, leaving it folded would show next to nothing.
-        is_bulk = 2 * len(group.files) > len(top.files) or (group.is_pattern and not has_opened_pattern)
+        # Where one crowded folder is nearly all of the listing, leaving it folded would show next to nothing.
+        is_bulk = len(group.files) > _BULK * len(top.files) or (group.is_pattern and not has_opened_pattern)
         is_split = len(children) > rows and is_bulk
         if is_split:
             children = _by_first_letters(group, _children(group), rows)

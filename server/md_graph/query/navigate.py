@@ -13,6 +13,7 @@ from md_graph.model import Doubt, ProblemCode
 from md_graph.query.arguments import Place, clamp, find_node, find_place
 from md_graph.query.graph import Reference
 from md_graph.query.mentions import Mentions
+from md_graph.query.records import records_among
 from md_graph.query.vanished import Vanished, find_vanished
 from md_graph.query.view import View
 
@@ -203,7 +204,7 @@ def _levels(
 
 
 def _mentions(view: View, start: Place, direction: str, vanished: Vanished | None) -> list[Entry]:
-    """They are listed for the start alone, and not followed. The documents that say most come first."""
+    """They are listed for the start alone, and not followed. Records of the past come last."""
     if vanished:
         found = vanished.mentions if direction == "inbound" else []
     elif direction == "inbound":
@@ -215,7 +216,8 @@ def _mentions(view: View, start: Place, direction: str, vanished: Vanished | Non
         other = source if direction == "inbound" else target
         entry = entries.setdefault(other, Entry(direction, other, "found", 1, start.path))
         entry.links.append(Occurrence(source, span.line, written, written, "mention"))
-    return sorted(entries.values(), key=lambda entry: -len(entry.links))
+    records = records_among(view.reader, entries)
+    return sorted(entries.values(), key=lambda entry: (entry.path in records, -len(entry.links)))
 
 
 def link_graph(view: View, paths: list[str]) -> dict[str, Any]:

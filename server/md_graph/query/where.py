@@ -128,5 +128,5 @@ def vocabulary(reader: Reader, paths: Collection[str] | None) -> Vocabulary:
         is_category = has_few_values and all(
             len(value) <= 30 and not _DATE.match(value) for value in commonest
         )
-        uses.append(KeyUse(key, count, list(commonest) if is_category and key != "title" else []))
+        uses.append(KeyUse(key, count, list(commonest) if is_category and key not in ("id", "title") else []))
     return Vocabulary(uses, len(keys), dict(list(tags.items())[:_SHOWN_TAGS]), len(tags))

@@ -9,18 +9,18 @@ from itertools import islice
 
 from md_graph.index.fulltext import FullText
 from md_graph.index.outlines import OutlineEntry, outlines
-from md_graph.index.reader import Reader
 from md_graph.paths import file_name
+from md_graph.query.records import is_archived
 from md_graph.query.search.editions import DEFAULT_LANGUAGES, Families, edition_of, newest_first
 from md_graph.query.search.retrieval import Retrieval
 from md_graph.query.search.texts import SectionText, SectionTexts
 from md_graph.query.search.words import Term
+from md_graph.query.view import View
 
 _BATCH = 32
 _SHORTEST_COPY = 80  # Characters. Shorter texts in files of different names are equal by chance.
 # Another language or an older version is shown only if it holds this much more of the query.
 _MARGIN = 1.2
-_ARCHIVES = frozenset({"archive", "archives", "archived", "backup", "deprecated", "legacy", "old"})
 
 
 @dataclass(eq=False)
@@ -33,11 +33,11 @@ class Group:
 
 
 class Copies:
-    def __init__(self, reader: Reader, texts: SectionTexts, *, is_folding: bool) -> None:
-        self._reader = reader
+    def __init__(self, view: View, texts: SectionTexts, *, is_folding: bool) -> None:
+        self._reader = view.reader
         self._texts = texts
         self._is_folding = is_folding
-        self._families = Families(reader)
+        self._families = Families(view.reader, view.scope.sites)
         self._outlines: dict[str, list[OutlineEntry]] = {}
         self._by_section: dict[int, Group] = {}
         self._by_content: dict[tuple[str, str], Group] = {}
@@ -116,7 +116,7 @@ class Copies:
                 break
 
         def age(member: int) -> tuple[bool, tuple[bool, tuple[int, ...]]]:
-            return not _ARCHIVES.isdisjoint(paths[member].lower().split("/")), newest_first(paths[member])
+            return is_archived(paths[member]), newest_first(paths[member])
 
         most = max(coverage[member] for member in members)
         close = [member for member in members if coverage[member] * _MARGIN >= most]

@@ -12,6 +12,7 @@ from md_graph.index.outlines import documents_named
 from md_graph.index.reader import Reader
 from md_graph.links.destination import name_key
 from md_graph.paths import ancestors, file_name, join, parent
+from md_graph.project.sites import Sites
 
 _CODES = """af am ar az be bg bn bs ca cn cs da de el en eo es et eu fa fi fil fr gl he hi hr hu hy id it ja
     jp ka kk km kn ko kr lo lt lv mk ml mn mr ms my nb ne nl nn no pa pl pt ro ru si sk sl sq sr sv sw ta te
@@ -32,14 +33,14 @@ _EDITION_FOLDERS = frozenset({"versioned_docs", "versions", "i18n", "translation
 DEFAULT_LANGUAGES = ("en", "")
 
 
-class Edition(NamedTuple):
+class PathEdition(NamedTuple):
     language: str  # Empty where the path names none.
     version: tuple[int, ...]  # Empty for the current one.
     originals: tuple[str, ...]  # Where the document may be without these marks, likeliest first.
 
 
 @functools.lru_cache(maxsize=8192)
-def edition_of(path: str) -> Edition:
+def edition_of(path: str) -> PathEdition:
     """Reads `docs/de/a.md`, `pages.de/a.md`, `a.de.md`, `README_de.md`, `v2/a.md` and `version-2.1/a.md`."""
     language, version = "", tuple[int, ...]()
     *folders, name = path.split("/")
@@ -67,13 +68,14 @@ def edition_of(path: str) -> Edition:
         originals += [join(folder, f"docs/{tail}") for folder in ancestors(above_marks)]
         originals.append(join(parent(above_marks), tail))
     language = language.lower().replace("_", "-")
-    return Edition("en" if language.startswith("en-") else language, version, tuple(originals))
+    return PathEdition("en" if language.startswith("en-") else language, version, tuple(originals))
 
 
 class Families:
     """A family is a document in all its languages and versions."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, sites: Sites) -> None:
+        self._sites = sites
         self._reader = reader
         self._names: set[str] = set()
         self._families: dict[str, dict[str, int]] = {}
@@ -92,7 +94,7 @@ class Families:
             originals = edition_of(path).originals
             by_original[next((each for each in originals if each in namesakes), originals[0])].append(path)
         for members in by_original.values():
-            family = _without_lookalikes(members) if len(members) > 1 else []
+            family = self._without_lookalikes(members) if len(members) > 1 else []
             if len(family) > 1:
                 first_sections = {path: namesakes[path] for path in family}
                 self._families.update(dict.fromkeys(family, first_sections))
@@ -101,12 +103,16 @@ class Families:
         """Each edition's path with the id of its first section. Empty if a loaded document has no other."""
         return self._families.get(path, {})
 
-
-def _without_lookalikes(paths: list[str]) -> list[str]:
-    """`it/` and `hr/` are languages only beside a folder that can be nothing else, such as `de/`."""
-    if {edition_of(path).language for path in paths} - _AMBIGUOUS - {""}:
-        return paths
-    return [path for path in paths if not edition_of(path).language]
+    def _without_lookalikes(self, paths: list[str]) -> list[str]:
+        """`it/` and `hr/` are languages only beside one such as `de/`, or where the site's settings say "
+        "so."""
+        if {edition_of(path).language for path in paths} - _AMBIGUOUS - {""}:
+            return paths
+        return [
+            path
+            for path in paths
+            if not edition_of(path).language or self._sites.of(path).edition(path).locale
+        ]
 
 
 def newest_first(path: str) -> tuple[bool, tuple[int, ...]]:

@@ -83,7 +83,7 @@ def search(
         if results.is_strict and not results.also:
             found = block_page(view.reader, retrievals[0], page)
         else:
-            found = section_page(view.reader, fulltext, retrievals, page)
+            found = section_page(view, fulltext, retrievals, page)
         results.total, results.is_total_exact = found.total, found.is_total_exact
         results.hits = [_hit(view, each, place) for place, each in enumerate(found.places, results.offset)]
         _add_front_matter(view, results.hits)

@@ -13,6 +13,7 @@ from md_graph.query.search.fusion import fuse
 from md_graph.query.search.ranking import Ranked, order, rank
 from md_graph.query.search.retrieval import Retrieval, count_sections
 from md_graph.query.search.texts import SectionTexts
+from md_graph.query.view import View
 
 # How many sections of each wording have their text read to order them. The rest keep FTS5's order.
 _POOL = 30
@@ -31,10 +32,10 @@ class Page(NamedTuple):
     is_total_exact: bool = True  # Otherwise the sections after this page may hold more copies.
 
 
-def section_page(reader: Reader, fulltext: FullText, retrievals: Sequence[Retrieval], page: slice) -> Page:
+def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval], page: slice) -> Page:
     """One hit for each section and its copies."""
-    texts = SectionTexts(reader)
-    copies = Copies(reader, texts, is_folding=not retrievals[0].wording.query.strict)
+    texts = SectionTexts(view.reader)
+    copies = Copies(view, texts, is_folding=not retrievals[0].wording.query.strict)
     streams = [copies.groups(retrieval.sections()) for retrieval in retrievals]
     pool_size = _POOL if len(retrievals) == 1 else _POOL_WITH_REWORDINGS
     pools = [list(islice(stream, pool_size)) for stream in streams]
@@ -47,7 +48,7 @@ def section_page(reader: Reader, fulltext: FullText, retrievals: Sequence[Retrie
             return ranked._replace(score=ranked.score * _SIDE_EDITION_FACTOR)
         return ranked
 
-    backlinks = _backlinks(reader, {group.paths[group.shown] for group in pooled})
+    backlinks = _backlinks(view.reader, {group.paths[group.shown] for group in pooled})
     rankings = [
         order([rank_group(group, retrieval) for group in pool], backlinks)
         for pool, retrieval in zip(pools, retrievals, strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from md_graph.query.search.texts import SectionText
 from md_graph.query.search.words import Term
 
 _INTRODUCED = ("list_item", "table_row", "code_block")
+_COMMENT = re.compile(r"<!--[^>]*-->\s*")
+_WEAKEST_BLOCK = 0.4  # Of the best block's score. Below it, a block only shares a common word with the query.
 _SHORTEST_CUT = 120  # Bytes. Less of a long line says nothing.
 
 
@@ -26,7 +29,10 @@ class Passage(NamedTuple):
 
 
 class _Selection:
-    def __init__(self, source: Sequence[str], query: Sequence[Term], budget: int) -> None:
+    def __init__(
+        self, source: Sequence[str], blocks: Sequence[Node], query: Sequence[Term], budget: int
+    ) -> None:
+        self._code = [node for node in blocks if node.type == "code_block"]
         self._source = source
         self._query = query
         self._room = budget
@@ -35,8 +41,16 @@ class _Selection:
     def _unquoted(self, first: int, last: int) -> list[QuotedLine]:
         numbered = enumerate(self._source[first : last + 1], first)
         return [
-            QuotedLine(at, text.rstrip()) for at, text in numbered if text.strip() and at not in self.lines
+            QuotedLine(at, text.rstrip())
+            for at, text in numbered
+            if self._has_content(at) and at not in self.lines
         ]
+
+    def _has_content(self, line: int) -> bool:
+        text = self._source[line]
+        if _COMMENT.fullmatch(text):
+            return any(node.line <= line <= node.last_line for node in self._code)
+        return bool(text.strip())
 
     def _add(self, quoted: QuotedLine) -> None:
         self.lines[quoted.line] = quoted
@@ -74,7 +88,7 @@ def passage(
     text: SectionText, hit: Node, source: Sequence[str], query: Sequence[Term], budget: int
 ) -> Passage:
     """A whole section when it is short, else its opening and the blocks that match."""
-    section, selection = text.stored.section, _Selection(source, query, budget)
+    section, selection = text.stored.section, _Selection(source, text.nodes, query, budget)
     # A heading with no text of its own goes with its subsections.
     last = section.last_line if text.prose else section.tree_last_line
     first = min(section.line, hit.line)
@@ -92,7 +106,10 @@ def passage(
 def _add_best_blocks(selection: _Selection, text: SectionText, hit: Node, query: Sequence[Term]) -> None:
     found = [(term, text.locate(term)) for term in query]
     scores = dict(zip(text.nodes, block_scores(text, found), strict=True))
-    matching = sorted((node for node in text.prose if scores[node]), key=lambda node: -scores[node])
+    threshold = _WEAKEST_BLOCK * max(scores[node] for node in text.prose)
+    matching = sorted(
+        (node for node in text.prose if scores[node] > threshold), key=lambda node: -scores[node]
+    )
     opening = text.prose[0]
     if hit.type == "heading":
         hit = matching[0] if matching else opening

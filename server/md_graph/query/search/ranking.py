@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from md_graph.index.reader import Node
-from md_graph.paths import file_name
+from md_graph.query.records import is_changelog
 from md_graph.query.search.texts import NOWHERE, Located, SectionText
 from md_graph.query.search.words import Ranges, Term, Wording
 
@@ -34,8 +33,6 @@ SPARE_PART_FACTOR = 0.5
 CHANGELOG_FACTOR = 0.8  # It names every feature, and explains few.
 BACKLINK_BONUS = 0.03
 SAME_FILE_DECAY = 0.97
-
-_CHANGELOG = re.compile(r"change[-_]?log|release[-_]?notes", re.IGNORECASE)
 
 
 class Ranked(NamedTuple):
@@ -141,7 +138,7 @@ def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ra
     for ranked in sorted(candidates, key=by_score):
         path = ranked.text.stored.path
         prior = 1 + BACKLINK_BONUS * math.log1p(backlinks[path])
-        if _CHANGELOG.match(file_name(path)):
+        if is_changelog(path):
             prior *= CHANGELOG_FACTOR
         weighed.append(ranked._replace(score=ranked.score * prior * SAME_FILE_DECAY ** min(seen[path], 6)))
         seen[path] += 1
