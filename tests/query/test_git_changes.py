@@ -87,7 +87,7 @@ def test_a_new_clone_has_a_short_status_with_the_dates_of_git(root, scratch, mon
     assert [(batch.total, batch.newest > 1600000000) for batch in found.batches] == [(1, True), (60, False)]
     assert len("\n".join(changes_text(Phrases("en"), found).body)) < 700
     assert [batch.total for batch in ask(root, lambda view: changes(view, since="3d")).batches] == [1]
-    assert ask(root, files).top.changes() == {None: 61}
+    assert ask(root, files).top.changes == {}
 
 
 def test_relative_times():

@@ -44,22 +44,28 @@ class ChangeLog:
 
     def file_count(self, period: Period) -> int:
         """A file that moved counts once."""
-        within = f"FROM changes WHERE at BETWEEN ?1 AND ?2 AND {self._kinds}"
-        sql = f"""SELECT count(DISTINCT path) {within}
-            AND path NOT IN (SELECT old_path {within} AND kind = 'moved')"""
-        ((count,),) = self._history.rows(sql, *period)
-        return int(count)
+        within = "FROM changes WHERE at BETWEEN ?1 AND ?2"
+        changed = f"SELECT path {within} AND kind != 'found'"
+        moved_away = f"SELECT old_path {within} AND kind = 'moved'"
+        counts = [f"SELECT count(DISTINCT path) {within} AND kind != 'found' AND path NOT IN ({moved_away})"]
+        if self._has_found:  # A file is found only once, and counting without DISTINCT is much quicker.
+            counts.append(
+                f"SELECT count(*) {within} AND kind = 'found' AND path NOT IN ({changed} UNION {moved_away})"
+            )
+        return sum(count for (count,) in self._history.rows(" UNION ALL ".join(counts), *period))
 
-    def latest_paths(self, period: Period, limit: int) -> list[str]:
-        """Those that really changed come before those that were only found."""
-        changed = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind != 'found'
+    def changed_paths(self, period: Period, limit: int) -> list[str]:
+        """The latest first."""
+        sql = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind != 'found'
             GROUP BY +path ORDER BY max(at) DESC, path LIMIT ?"""
-        found = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind = 'found'
+        return [path for (path,) in self._history.rows(sql, *period, limit)]
+
+    def found_paths(self, period: Period, limit: int) -> list[str]:
+        if not self._has_found:
+            return []
+        sql = """SELECT path FROM changes WHERE at BETWEEN ? AND ? AND kind = 'found'
             ORDER BY at DESC, path LIMIT ?"""
-        rows = self._history.rows(changed, *period, limit)
-        if self._has_found and len(rows) < limit:
-            rows += self._history.rows(found, *period, limit)
-        return list(dict.fromkeys(path for (path,) in rows))[:limit]
+        return [path for (path,) in self._history.rows(sql, *period, limit)]
 
     def changes_of(self, path: str, earliest: float, limit: int) -> list[Change]:
         """A file's latest edits, and as many of its other changes."""

@@ -21,8 +21,8 @@ def files_text(say: Phrases, found: FileList | Outline) -> Reply:
     place = top.path or say("the_project")
     if found.where:
         place = say("where", path=place, where=quoted(found.where))
-    reply = Reply([say("tree", count=top.count(), path=place)], dont=say("not_browse"))
-    if top.changes().keys() & MARKS.keys():
+    reply = Reply([say("tree", count=top.count, path=place)], dont=say("not_browse"))
+    if top.changes:
         reply.body.append(say("legend"))
     rows = list(_rows(top))
     reply.body += [_file(say, row) if isinstance(row, File) else _group(say, row) for row in rows]
@@ -53,8 +53,8 @@ def _file(say: Phrases, file: File) -> str:
 
 
 def _group(say: Phrases, group: Group) -> str:
-    changes = group.changes()
-    facts = [f"+ {group.path}", say("file_count", count=group.count())]
+    changes = group.changes
+    facts = [f"+ {group.path}", say("file_count", count=group.count)]
     if marked := [f"{mark}{changes[kind]}" for kind, mark in MARKS.items() if changes[kind]]:
         facts.append(" ".join(marked))
     return " · ".join(facts)
@@ -107,7 +107,7 @@ def _outline(say: Phrases, outline: Outline) -> Reply:
 def files_json(found: FileList | Outline) -> Json:
     if isinstance(found, FileList):
         return {
-            "total": found.top.count(),
+            "total": found.top.count,
             "files": [_file_json(file) for file in found.top.files],
             "keys": {use.key: use.file_count for use in found.vocabulary.keys},
             "tags": found.vocabulary.tags,

@@ -50,7 +50,10 @@ def _recorded(log: ChangeLog, periods: list[Period], files_each: int, examined: 
         return []
     chosen: list[list[str]] = []
     for period in periods:
-        chosen.append(log.latest_paths(period, max(files_each, examined - sum(map(len, chosen)))))
+        paths = log.changed_paths(period, max(files_each, examined - sum(map(len, chosen))))
+        if len(paths) < files_each:
+            paths += log.found_paths(period, files_each)
+        chosen.append(paths)
     changes = _changes_of(log, {path for paths in chosen for path in paths}, periods[-1].oldest)
     batches = []
     for period, paths, files in zip(periods, chosen, fold(changes, periods), strict=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -37,11 +38,13 @@ class Group:
     def is_pattern(self) -> bool:
         return self.path != self.folder
 
-    def changes(self) -> Counter[str | None]:
-        return Counter(map(attrgetter("change"), self.files))
+    @cached_property
+    def changes(self) -> Counter[str]:
+        return Counter(file.change for file in self.files if file.change)
 
+    @property
     def count(self) -> int:
-        return len(self.files) - self.changes()["deleted"]
+        return len(self.files) - self.changes["deleted"]
 
 
 def unfold(top: Group, rows: int) -> None:

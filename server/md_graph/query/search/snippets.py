@@ -43,6 +43,7 @@ def occurrences(text: str, query: Sequence[Term]) -> list[Occurrence]:
     found = sorted(
         Occurrence(start, end, place)
         for place, term in enumerate(query)
+        if term.needle in folded
         for start, end in term.find(folded, text)
     )
     if not found or len(folded) == len(text):
