@@ -87,7 +87,7 @@ class Resolver:
             return _in_doubt(target, _TEMPLATE)
         for page in self.includers(source) if kind != "wiki" else ():
             if not (there := self._resolve_from(page, kind, destination)).is_broken:
-                return _in_doubt(target, _PARTIAL) if destination.startswith("#") else there
+                return there
         return target
 
     def _resolve_from(self, source: str, kind: LinkKind, destination: str) -> Target:
@@ -192,7 +192,9 @@ class Resolver:
             return label
         if (pattern := table.by_pattern(fragment)) and not site.is_strict:
             return target._replace(line=pattern.line, doubt=_GENERATED_HEADING)
-        if doubt := _standing(site.anchor_doubt(self.finder_for(site), target.path, fragment), site):
+        find = self.finder_for(site)
+        doubt = site.label_doubt(find, target.path, fragment) if target.match is None else None
+        if doubt := _standing(doubt or site.anchor_doubt(find, target.path, fragment), site):
             return target._replace(doubt=doubt)
         return target._replace(problem="missing-anchor")
 

@@ -166,6 +166,10 @@ class Site:
         """Why `page` may have an anchor that neither it nor what it includes shows."""
         return None
 
+    def label_doubt(self, find: Finder, source: str, name: str) -> Doubt | None:
+        """Why a bare `#name` may be a label that no page shows."""
+        return None
+
     def reference_doubt(self, find: Finder, source: str) -> Doubt | None:
         """Why `[text][label]` may work without a definition."""
         return None

@@ -66,6 +66,14 @@ class LinkGraph:
             links.setdefault(self._tree.real_path(link), []).append(link)
         return links
 
+    def _fragment_links(self, path: str) -> Iterator[tuple[str, Edge]]:
+        """`#fragment` in the file itself, and in the files that it includes."""
+        includes = (edge for edge in self._documents.edges(path) if edge.kind == "include")
+        included = (self._resolver.resolve(path, edge.kind, edge.destination) for edge in includes)
+        for source in {path, *(target.path for target in included if target.is_file)}:
+            edges = self._documents.edges(source)
+            yield from ((source, edge) for edge in edges if edge.destination.startswith(("#", "?")))
+
     def _label_links(self, path: str) -> list[tuple[str, Edge]]:
         """`#label` in another page, where labels are global."""
         labels = {"#" + caseless(name.text) for name in self._tree.names(path) if name.kind == "label"}
@@ -83,17 +91,10 @@ class LinkGraph:
     def inbound(self, path: str, resolver: Resolver | None = None) -> list[Reference]:
         """The links that lead to a file, its own included, in the order of their sources."""
         resolve = (resolver or self._resolver).resolve
-        own = [
-            (path, edge)
-            for edge in self._documents.edges(path)
-            if link_key(edge.kind, edge.destination) == SAME_FILE
-        ]
+        candidates = {*self._fragment_links(path), *self._label_links(path)}
+        candidates.update(self.edges_with_keys(self.keys_to(path, resolver)))
         references = []
-        for source, edge in [
-            *own,
-            *self._label_links(path),
-            *self.edges_with_keys(self.keys_to(path, resolver)),
-        ]:
+        for source, edge in candidates:
             target = resolve(source, edge.kind, edge.destination)
             if target.path == path and target.status == "found":
                 references.append(Reference(source, edge, target))
