@@ -16,7 +16,7 @@ from md_graph.query.view import View
 
 BATCH_SECONDS = 30 * 60
 # The edits that one call reads, shared among its files. A file that has more shows the lines of the latest.
-_EDITS_IN_ALL, _FEWEST_EDITS, _MOST_EDITS = 4000, 10, 200
+_EDITS_IN_ALL, _FEWEST_EDITS, _MOST_EDITS = 2000, 10, 200
 
 
 def read_batches(

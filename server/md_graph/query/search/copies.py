@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -97,30 +98,37 @@ class Copies:
             return
         matching = set().union(*(retrieval.matching(paths) for retrieval in retrievals))
         terms = {term.match: term for each in retrievals for term in each.wording.known_terms}
-        holders = {match: fulltext.sections_among(match, matching) for match in terms}
+        holders = functools.cache(lambda match: fulltext.sections_among(match, matching))
+
+        def coverage(section_id: int) -> float:
+            return sum(term.weight for match, term in terms.items() if section_id in holders(match))
+
         if self._language is None:
-            self._language = _language_of(retrievals[0].wording.known_terms, holders, paths)
-        coverage: dict[int, float] = defaultdict(float)
-        for match, term in terms.items():
-            for section_id in holders[match]:
-                coverage[section_id] += term.weight
+            # Words of another language are rare in the index, and would have put that language first.
+            self._language = edition_of(paths[folded[0].shown]).language
+            if self._language not in DEFAULT_LANGUAGES:
+                self._language = _language_of(retrievals[0].wording.known_terms, holders, paths)
         for group in folded:
             members = [section_id for section_id in group.paths if section_id in matching]
             group.shown = self._best_member(members, paths, coverage)
             group.other_count = len(members) - 1
 
-    def _best_member(self, members: list[int], paths: dict[int, str], coverage: dict[int, float]) -> int:
+    def _best_member(
+        self, members: list[int], paths: dict[int, str], coverage: Callable[[int], float]
+    ) -> int:
         for language in (self._language, *DEFAULT_LANGUAGES):
             if in_language := [each for each in members if edition_of(paths[each]).language == language]:
                 members = in_language
                 break
+        if len(members) == 1:
+            return members[0]
 
         def age(member: int) -> tuple[bool, tuple[bool, tuple[int, ...]]]:
             return is_archived(paths[member]), newest_first(paths[member])
 
-        most = max(coverage[member] for member in members)
-        close = [member for member in members if coverage[member] * _MARGIN >= most]
-        return min(close, key=lambda member: (age(member), -coverage[member]))
+        most = max(coverage(member) for member in members)
+        close = [member for member in members if coverage(member) * _MARGIN >= most]
+        return min(close, key=lambda member: (age(member), -coverage(member)))
 
     def is_side_edition(self, path: str) -> bool:
         """In a language that was not asked in, or of a version that has a successor."""
@@ -150,12 +158,12 @@ def _counterpart(
     return None
 
 
-def _language_of(terms: Sequence[Term], holders: dict[str, set[int]], paths: dict[int, str]) -> str:
+def _language_of(terms: Sequence[Term], holders: Callable[[str], set[int]], paths: dict[int, str]) -> str:
     """The language whose sections hold most of the query's words. Identifiers are the same in all."""
     weights: dict[str, float] = defaultdict(float)
     occurrences: Counter[str] = Counter()
     for term in terms:
-        counts = Counter(edition_of(paths[section_id]).language for section_id in holders[term.match])
+        counts = Counter(edition_of(paths[section_id]).language for section_id in holders(term.match))
         occurrences += counts
         for language in counts:
             weights[language] += term.weight * (_MARGIN if language in DEFAULT_LANGUAGES else 1)

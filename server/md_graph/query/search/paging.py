@@ -16,7 +16,7 @@ from md_graph.query.search.texts import SectionTexts
 from md_graph.query.view import View
 
 # How many sections of each wording have their text read to order them. The rest keep FTS5's order.
-_POOL = 30
+_POOL = 24
 _POOL_WITH_REWORDINGS = 12
 _SIDE_EDITION_FACTOR = 0.6
 
