@@ -2,7 +2,7 @@
 - id: md-graph-check
   name: md-graph check
   description: Find broken links in Markdown.
-  entry: md-graph check --format text
+  entry: md-graph check --tracked --format text
   language: python
   pass_filenames: false
   always_run: true

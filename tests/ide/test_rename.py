@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from md_graph.errors import RefusedEditError
-from md_graph.ide.move import move_edits
+from md_graph.ide.move import plan_move
 from md_graph.ide.rename import rename, subject_at
 from tests.support.links import destinations, without_destinations, write_edits
 from tests.support.projects import ask, draw, snapshot, write
@@ -15,9 +15,9 @@ def renaming(name):
     return lambda *where: rename(subject_at(*where), name)
 
 
-def apply(root, edits, moves):
-    write_edits(root, edits)
-    for old, new in moves.items():
+def apply(root, plan):
+    write_edits(root, plan.edits)
+    for old, new in plan.moves.items():
         (root / new).parent.mkdir(parents=True, exist_ok=True)
         (root / old).rename(root / new)
 
@@ -65,7 +65,7 @@ def apply(root, edits, moves):
     ],
 )
 def test_rename(at_cursor, root, scratch, before, name, after):
-    apply(root, *at_cursor(renaming(name), before)[0])
+    apply(root, at_cursor(renaming(name), before)[0])
     draw(scratch, after)
     assert snapshot(root) == snapshot(scratch)
 
@@ -144,7 +144,7 @@ def test_after_any_move_links_lead_where_they_did(root, seed):
     moves = {old: new + ".mdx" if (root / new).exists() else new}
     before, bytes_before = destinations(root, moves), without_destinations(root, moves)
 
-    apply(root, ask(root, lambda view: move_edits(view, moves)), moves)
+    apply(root, ask(root, lambda view: plan_move(view, moves)))
 
     assert before.items() <= destinations(root).items() and len(before) > 10
     if destinations(root).keys() == before.keys():  # Otherwise a broken link has found a file by chance.
@@ -162,15 +162,13 @@ def test_after_any_heading_rename_links_lead_where_they_did(root, seed):
     before, bytes_before = destinations(root), without_destinations(root)
     old_line = (root / page).read_text("utf-8").split("\n")[line]
     try:
-        edits, _ = ask(
-            root, lambda view: rename(subject_at(view, page, view.documents.get(page), line, 3), name)
-        )
+        plan = ask(root, lambda view: rename(subject_at(view, page, view.documents.get(page), line, 3), name))
     except RefusedEditError:
         # Obsidian does not number repeats, and mdBook may give two headings one anchor.
         assert (root / ".obsidian").exists() or (root / "book.toml").exists()
         return
 
-    write_edits(root, edits)
+    write_edits(root, plan.edits)
 
     assert before.items() <= destinations(root).items()
     lines = (root / page).read_text("utf-8").split("\n")

@@ -2,22 +2,39 @@
 
 from __future__ import annotations
 
-import json
-from collections import Counter
+import dataclasses
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from md_graph.cli import baseline as baselines
 from md_graph.cli import shapes
-from md_graph.cli.output import opened, print_json, print_text, storage_for, warn
-from md_graph.errors import MdGraphError
+from md_graph.cli.check_report import Findings, print_annotations, print_document, print_lines
+from md_graph.cli.editing import Prepared, refuse_unsaved
+from md_graph.cli.output import opened, storage_for
+from md_graph.ide.fix_all import best_fixes, plan_fixes
+from md_graph.ide.unused import unused_attachments
+from md_graph.paths import ancestors, is_within
+from md_graph.project.checked_folder import project_around
+from md_graph.project.git import tracked_files
 from md_graph.project.root import project_or_folder
 from md_graph.query.check import check as check_links
-from md_graph.text import decode, printable
+from md_graph.query.mentions import stale_mentions
+from md_graph.query.view import View
+from md_graph.writing import transaction
 
-_BASELINE_FORMAT = 1
-_ANNOTATIONS = {"error": "error", "warning": "warning"}
+
+class _Options(NamedTuple):
+    output: str
+    orphans: bool
+    mentions: bool
+    unused: bool
+    tracked: bool
+    fix: bool
+    dry_run: bool
+    baseline: Path | None
+    write_baseline: Path | None
 
 
 @click.command()
@@ -25,7 +42,12 @@ _ANNOTATIONS = {"error": "error", "warning": "warning"}
 @click.option(
     "--format", "output", type=click.Choice(["json", "text", "github"]), default="json", help="Default: json."
 )
+@click.option("--fix", is_flag=True, help="Apply the fixes that are certain.")
+@click.option("--dry-run", is_flag=True, help="With --fix: show the edits, and change nothing.")
 @click.option("--orphans", is_flag=True, help="Also list the documents that no other links to.")
+@click.option("--unused", is_flag=True, help="Also list the images and attachments that nothing uses.")
+@click.option("--mentions", is_flag=True, help="Also report paths in code spans whose file is gone.")
+@click.option("--tracked", is_flag=True, help="Report only on the files that git tracks or has staged.")
 @click.option(
     "--baseline", type=Path, metavar="FILE", help="Report only problems that this file does not list."
 )
@@ -35,87 +57,80 @@ _ANNOTATIONS = {"error": "error", "warning": "warning"}
     metavar="FILE",
     help="Accept today's problems, by listing them in this file.",
 )
-def check(
-    directory: str | None, output: str, orphans: bool, baseline: Path | None, write_baseline: Path | None
-) -> int:
+def check(directory: str | None, **flags: Any) -> int:
     """Find broken links. Needs no init, and then leaves nothing behind."""
-    root = project_or_folder(directory)
-    accepted = _read_baseline(baseline) if baseline and not write_baseline else Counter()
-    with opened(root, storage_for(root)) as workspace:
-        answer = workspace.ask(lambda view: (check_links(view), view.reader.warnings()), saved=True)
-    checked, warned = answer.result
-    found, unlinked = checked.problems, checked.orphans
-    everything = [shapes.problem(problem) for problem in found]
-    if write_baseline:
-        accepted = Counter(map(_identity, everything))
-        entries = [
-            dict(zip(("path", "code", "target"), entry, strict=True)) for entry in sorted(accepted.elements())
-        ]
-        document = {"format": _BASELINE_FORMAT, "problems": entries}
-        write_baseline.write_bytes(json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n")
-    problems = []
-    for problem in everything:
-        accepted[_identity(problem)] -= 1
-        problems += [problem] * (accepted[_identity(problem)] < 0)
-    unlinked = unlinked if orphans else []
-    if output == "json":
-        report = {
-            "success": True,
-            "root": str(root),
-            "problems": problems,
-            "baselined": len(found) - len(problems),
-        }
-        print_json(
-            report | {"warnings": shapes.warnings(warned)} | ({"orphans": unlinked} if orphans else {})
-        )
+    options = _Options(**flags)
+    if options.dry_run and not options.fix:
+        raise click.UsageError("--dry-run goes with --fix.")
+    start = project_or_folder(directory)
+    root = project_around(start) if directory else start
+    findings = _examine(root, start, options)
+    if findings.fixed:
+        findings.fixed.warn_of_unmended()
+    if options.output == "json":
+        print_document(findings)
+    elif options.output == "text":
+        print_lines(findings)
     else:
-        for file in warned:
-            warn(f"{file.path}: {file.warning}")
-        _print_lines(root, output, problems, unlinked)
-    return int(bool(warned or unlinked or any(problem["severity"] in _ANNOTATIONS for problem in problems)))
+        print_annotations(findings)
+    return 1 if findings.fails() else 0
 
 
-def _identity(problem: dict[str, Any]) -> tuple[str, str, str]:
-    """Without the line, so that an accepted problem stays accepted when text moves."""
-    return problem["path"], problem["code"], problem["target"]
+def _examine(root: Path, start: Path, options: _Options) -> Findings:
+    folder = "" if start == root else start.relative_to(root).as_posix()
+    accepted = baselines.read(options.baseline) if options.baseline and not options.write_baseline else []
+    tracked = tracked_files(root) if options.tracked else None
+    selection = _Selection(folder, None if tracked is None else frozenset(tracked))
+    with opened(root, storage_for(root)) as workspace:
+        fixed = None
+        if options.fix:
+            fixed = workspace.ask(lambda view: _plan_fixes(view, selection), saved=True).result
+            if fixed.rewrites and not options.dry_run:
+                transaction.apply(root, fixed.rewrites)
+        findings = workspace.ask(lambda view: _find(view, selection, options, accepted), saved=True).result
+    if findings is None:  # A folder that its project leaves out is checked as a project of its own.
+        return _examine(start, start, options)
+    return dataclasses.replace(findings, fixed=fixed, is_dry_run=options.dry_run)
 
 
-def _read_baseline(path: Path) -> Counter[tuple[str, str, str]]:
-    try:
-        document = json.loads(decode(path.read_bytes()))
-        if document.get("format", _BASELINE_FORMAT) > _BASELINE_FORMAT:
-            raise MdGraphError(f"The baseline {path} is from a newer md-graph. Upgrade md-graph.")
-        return Counter(map(_identity, document["problems"]))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise MdGraphError(
-            f"Cannot read the baseline {path}: {error}. Make one with --write-baseline."
-        ) from error
+class _Selection(NamedTuple):
+    folder: str
+    tracked: frozenset[str] | None
+
+    def holds(self, path: str) -> bool:
+        if not is_within(path, self.folder):
+            return False
+        # Git lists a submodule in place of its files.
+        return self.tracked is None or not self.tracked.isdisjoint((path, *ancestors(path)))
 
 
-def _print_lines(root: Path, output: str, problems: list[dict[str, Any]], orphans: list[str]) -> None:
-    orphan = {
-        "line": 1,
-        "column": 1,
-        "severity": "warning",
-        "code": "orphan",
-        "message": "No document links here.",
-    }
-    # Terminals and GitHub look for a file from the working directory.
-    prefix = root.relative_to(Path.cwd().resolve()) if root.is_relative_to(Path.cwd().resolve()) else Path()
-    lines = []
-    for each in [*problems, *({"path": path, **orphan} for path in orphans)]:
-        path, line, column = printable((prefix / each["path"]).as_posix()), each["line"], each["column"]
-        message = printable(each["message"])
-        if output == "text":
-            lines.append(f"{path}:{line}:{column}: {each['severity']}: {message} [{each['code']}]")
-        else:
-            file = path.replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
-            level = _ANNOTATIONS.get(each["severity"], "notice")
-            lines.append(
-                f"::{level} "
-                f"file={file},line={line},col={column},title={each['code']}::{message.replace('%', '%25')}"
-            )
-    if output == "text":
-        lines.append(f"{len(lines)} problem{'s' * (len(lines) != 1)}." if lines else "No problems.")
-    if lines:
-        print_text("\n".join(lines))
+def _plan_fixes(view: View, selection: _Selection) -> Prepared:
+    paths = filter(selection.holds, [*view.documents.paths(), *view.graph.link_files()])
+    plan = plan_fixes(view, paths, for_editor=False)
+    refuse_unsaved(plan.edits.keys() & view.documents.drafts)
+    return Prepared.of(view, plan)
+
+
+def _find(
+    view: View, selection: _Selection, options: _Options, accepted: list[baselines.Accepted]
+) -> Findings | None:
+    """None for a folder in which the project has no document."""
+    folder, holds = selection.folder, selection.holds
+    if folder and not any(is_within(path, folder) for path in view.documents.paths()):
+        return None
+    checked = check_links(view, folder)
+    found = checked.problems + stale_mentions(view) if options.mentions else checked.problems
+    found = sorted(problem for problem in found if holds(problem.path))
+    if options.write_baseline:
+        accepted = baselines.write(options.write_baseline, found)
+    problems = baselines.not_accepted(found, accepted, folder)
+    return Findings(
+        root=view.root,
+        problems=problems,
+        fixes=best_fixes(view, problems) if options.output == "json" else {},
+        baselined=len(found) - len(problems),
+        undecided=checked.undecided,
+        warnings=shapes.warnings([file for file in view.reader.warnings() if holds(file.path)]),
+        orphans=list(filter(holds, checked.orphans)) if options.orphans else None,
+        unused=list(filter(holds, unused_attachments(view, folder))) if options.unused else None,
+    )

@@ -4,60 +4,76 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from md_graph.cli import shapes
+from md_graph.cli.editing import Prepared, refuse_unsaved, remarks_json
 from md_graph.cli.output import opened, print_json, storage_for
-from md_graph.cli.rewrite import edited_bytes, move_and_write
-from md_graph.errors import MdGraphError, RefusedEditError
-from md_graph.ide.move import move_edits
-from md_graph.index.reader import FileRecord
-from md_graph.model import TextEdit
-from md_graph.paths import is_within
-from md_graph.project.ignore import repository_root
-from md_graph.project.root import has_store, project_or_folder
-from md_graph.query.arguments import nearest_paths
+from md_graph.errors import RefusedEditError
+from md_graph.ide.move import existing_path, plan_move, spelled_as_on_disk
+from md_graph.ide.plan import Plan
+from md_graph.paths import file_name, is_within, join
+from md_graph.present.reply import Json
+from md_graph.project.root import enclosing_project, project_or_folder
 from md_graph.query.view import View
+from md_graph.writing import transaction
+from md_graph.writing.journal import unfinished_notice
+from md_graph.writing.rewrite import Rewrite
+
+
+class _PlannedMove(NamedTuple):
+    old: str
+    new: str
+    prepared: Prepared
+    skipped: list[Json]  # Documents whose links are unknown.
 
 
 @click.command()
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", required=False)
+@click.argument("new", required=False)
 @click.option("--dry-run", is_flag=True, help="Show the edits, and change nothing.")
+@click.option("--resume", is_flag=True, help="Finish a move that was killed.")
 @click.option("--path", "project", metavar="DIR", help="The project.")
-def mv(old: str, new: str, dry_run: bool, project: str | None) -> int:
+def mv(old: str | None, new: str | None, dry_run: bool, resume: bool, project: str | None) -> int:
     """Move a file or folder, and mend the links to it and in it."""
     root = project_or_folder(project)
-    if project is None and not has_store(root):
-        root = repository_root(root) or root
-    source, destination = _in_project(root, old), _in_project(root, new)
-    if new.endswith(("/", os.sep)) or (
-        os.path.isdir(root / destination) and not os.path.isdir(root / source)
-    ):
-        is_new_name = os.path.isdir(root / source) and not os.path.lexists(root / destination)
-        destination = destination if is_new_name else f"{destination}/{source.rpartition('/')[2]}".lstrip("/")
-    with opened(root, storage_for(root)) as workspace:
-        edits, lines, skipped = workspace.ask(
-            lambda view: _plan(view, source, destination), saved=True
-        ).result
-        contents = {path: edited_bytes(root, path, lines[path], each) for path, each in edits.items()}
+    if project is None:
+        root = enclosing_project(root)
+    if resume:
+        if old is not None or dry_run:
+            raise click.UsageError("--resume takes neither paths nor --dry-run.")
+        move = _resume(root)
+    elif old is None or new is None:
+        raise click.UsageError("Give OLD and NEW, or --resume.")
+    elif notice := unfinished_notice(root):
+        raise RefusedEditError(notice)
+    else:
+        move = _plan(root, *_paths(root, old, new))
         if not dry_run:
-            move_and_write(root, source, destination, contents)
-    described = [
-        {
-            "path": path,
-            "line": span.line + 1,
-            "column": span.column + 1,
-            "old": lines[path][span.line][span.column : span.end_column],
-            "new": text,
-        }
-        for path, each in edits.items()
-        for span, text in each
-    ]
-    report = {"success": True, "root": str(root), "from": source, "to": destination, "dryRun": dry_run}
-    print_json(report | {"edits": described, "warnings": shapes.warnings(skipped)})
-    return int(bool(skipped))
+            transaction.apply(root, move.prepared.rewrites, (move.old, move.new))
+    plan = move.prepared.plan
+    move.prepared.warn_of_unmended()
+    print_json(
+        {"success": True, "root": str(root), "from": move.old, "to": move.new, "dryRun": dry_run}
+        | move.prepared.report()
+        | {"notices": remarks_json(plan.notices), "warnings": move.skipped}
+    )
+    return 1 if move.skipped or plan.unmended else 0
+
+
+def _paths(root: Path, old: str, new: str) -> tuple[str, str]:
+    """As with the shell's `mv`, a folder takes a file in. It takes a folder in only after a slash."""
+    source, destination = (spelled_as_on_disk(root, _in_project(root, written)) for written in (old, new))
+    ends_in_slash = new.endswith(("/", os.sep))
+    if os.path.isdir(root / source):
+        goes_inside = ends_in_slash and os.path.lexists(root / destination)
+    else:
+        goes_inside = ends_in_slash or os.path.isdir(root / destination)
+    if destination == source:  # Perhaps the same name in another normal form.
+        destination = _in_project(root, new)
+    return source, join(destination, file_name(source)) if goes_inside else destination
 
 
 def _in_project(root: Path, written: str) -> str:
@@ -70,23 +86,30 @@ def _in_project(root: Path, written: str) -> str:
     return "" if real == root else real.relative_to(root).as_posix()
 
 
-def _plan(
-    view: View, old: str, new: str
-) -> tuple[dict[str, list[TextEdit]], dict[str, list[str]], list[FileRecord]]:
-    folder, _, name = old.rpartition("/")
-    if old and name not in view.tree.children(folder):
-        close = ", ".join(nearest_paths(old, [*view.documents.paths(), *view.reader.assets()]))
-        raise MdGraphError(f"{old} does not exist. " + (f"Nearest: {close}." if close else "Check the path."))
-    edits = move_edits(view, {old: new})
-    as_drafted = move_edits(View(view.scope, view.reader), {old: new}) if view.documents.drafts else {}
-    if unsaved := [
-        path for path in view.documents.drafts if path in edits or path in as_drafted or is_within(path, old)
-    ]:
-        raise RefusedEditError(
-            f"An editor has unsaved changes in {', '.join(unsaved)}. Save or discard them."
-        )
-    return (
-        edits,
-        {path: view.documents.lines(path) for path in edits},
-        [file for file in view.reader.warnings() if file.skipped],
-    )
+def _plan(root: Path, old: str, new: str) -> _PlannedMove:
+    def plan_saved(view: View) -> tuple[_PlannedMove, set[str]]:
+        plan = plan_move(view, {existing_path(view, old): new}, for_editor=False)
+        skipped = shapes.warnings([file for file in view.reader.warnings() if file.skipped])
+        return _PlannedMove(old, new, Prepared.of(view, plan), skipped), set(view.documents.drafts)
+
+    with opened(root, storage_for(root)) as workspace:
+        move, drafts = workspace.ask(plan_saved, saved=True).result
+        touched = set(move.prepared.plan.edits)
+        if drafts:  # Unsaved text may have links that need mending.
+            touched.update(workspace.ask(lambda view: plan_move(view, {old: new}).edits).result)
+    refuse_unsaved([path for path in drafts if path in touched or is_within(path, old)])
+    return move
+
+
+def _resume(root: Path) -> _PlannedMove:
+    planned: list[_PlannedMove] = []
+
+    def plan_again(old: str, new: str) -> list[Rewrite]:
+        planned.append(_plan(root, old, new))
+        return planned[0].prepared.rewrites
+
+    move = transaction.resume(root, plan_again)
+    if planned:
+        return planned[0]
+    old, new = (move.old, move.new) if move else ("", "")
+    return _PlannedMove(old, new, Prepared(Plan(), [], []), [])

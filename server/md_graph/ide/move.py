@@ -1,90 +1,155 @@
-"""The edits that go with moving files and folders."""
+"""The plan for moving files and folders."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from md_graph.errors import RefusedEditError
+from md_graph.errors import MdGraphError, RefusedEditError
+from md_graph.ide.all_links import AllLinks
+from md_graph.ide.plan import Plan, Remark, editable
 from md_graph.ide.relink import Relinker
-from md_graph.links.destination import is_placeholder, split, target_keys
+from md_graph.ide.side_effects import broken_symbolic_links, spellings_of_old_paths, stale_site_folders
+from md_graph.links.destination import target_keys
 from md_graph.links.resolver import Resolver
-from md_graph.links.spelling import spell_path
-from md_graph.links.tree import ChangedTree, moved_path
-from md_graph.model import Edge, TextEdit, is_markdown
-from md_graph.paths import is_outside, is_within, join, parent, relative
+from md_graph.links.tree import moved_path
+from md_graph.model import TextEdit
+from md_graph.paths import ancestors, file_name, is_outside, is_within, join, parent
 from md_graph.project.root import STORE
+from md_graph.query.arguments import nearest_paths
+from md_graph.query.graph import Reference
 from md_graph.query.view import View
+from md_graph.text import nfc
+
+
+def check_place(view: View, path: str) -> None:
+    """Refuses a path that md-graph must not write to."""
+    real_folder = os.path.realpath(view.root / parent(path))
+    if not path or is_outside(path) or not (view.root / real_folder).is_relative_to(view.root):
+        raise RefusedEditError(f"{path or '.'} is not inside the project {view.root}. Move it by hand.")
+    if {STORE, ".git"} & set(path.split("/")):
+        raise RefusedEditError(f"{path} is not a document of the project. Move it by hand.")
+    for folder in ancestors(path):
+        if os.path.isfile(view.root / folder):
+            raise RefusedEditError(f"{folder} is a file, so it cannot hold {path}. Choose another place.")
+
+
+def spelled_as_on_disk(root: Path, path: str) -> str:
+    """A name that is typed in one Unicode normal form finds a file that is stored in the other."""
+    found = ""
+    for name in path.split("/"):
+        names = os.listdir(root / found) if os.path.isdir(root / found) and not name.isascii() else []
+        alike = (other for other in names if name not in names and nfc(other) == nfc(name))
+        found = join(found, next(alike, name))
+    return found
+
+
+def existing_path(view: View, path: str) -> str:
+    if path and file_name(path) not in view.tree.children(parent(path)):
+        close = ", ".join(nearest_paths(path, [*view.documents.paths(), *view.reader.assets()]))
+        raise MdGraphError(
+            f"{path} does not exist. " + (f"Nearest: {close}." if close else "Check the path.")
+        )
+    return path
 
 
 def check_move(view: View, old: str, new: str) -> None:
-    for path in (old, new):
-        real_folder = os.path.realpath(view.root / parent(path))
-        if not path or is_outside(path) or not (view.root / real_folder).is_relative_to(view.root):
-            raise RefusedEditError(f"{path or '.'} is not inside the project {view.root}. Move it by hand.")
-        if path.split("/")[0] in (STORE, ".git"):
-            raise RefusedEditError(f"{path} is not a document of the project. Move it by hand.")
+    check_place(view, old)
+    check_place(view, new)
     if is_within(new, old):
         raise RefusedEditError(f"{old} cannot be moved onto or into itself. Choose another place.")
-    folder, _, name = new.rpartition("/")
-    is_respelled = old.casefold() == new.casefold() and name not in view.tree.children(folder)
-    if os.path.lexists(view.root / new) and not is_respelled:
+    is_case_change = old.casefold() == new.casefold() and file_name(new) not in view.tree.children(
+        parent(new)
+    )
+    if os.path.lexists(view.root / new) and not is_case_change:
         raise RefusedEditError(f"{new} exists already. Remove it first, or choose another name.")
 
 
-def move_edits(view: View, moves: Mapping[str, str]) -> dict[str, list[TextEdit]]:
-    """Files are named by their old paths."""
+def plan_move(view: View, moves: Mapping[str, str], *, for_editor: bool = True) -> Plan:
     for old, new in moves.items():
         check_move(view, old, new)
-    relinker, after = Relinker(view, moves), Resolver(ChangedTree(view.tree, moves))
-    for source, edge in sorted(set(_affected_links(view, moves))):
-        if (path := _new_path(view, after, moves, source, edge)) is not None:
-            relinker.set_path(source, edge, path)
-    relinker.mend_fragments()
-    return relinker.edits()
+    links = AllLinks(view, also_folders=moves)
+    relinker = Relinker(view, links, moves)
+    entries = list(_entries_below(view, moves))
+    own_links = [each for path, is_folder in entries if not is_folder for each in links.outbound(path)]
+    relinker.keep(own_links)
+    relinker.keep(_links_in_included_files(links, own_links))
+    relinker.keep(links.with_keys(_keys_of(view, relinker.after, entries, moves)))
+    relinker.mend()
+
+    plan = editable(view, relinker.edits, for_editor=for_editor)
+    plan.moves = dict(moves)
+    plan.unmended += [_failure(reference, moves) for reference in relinker.failures]
+    plan.unmended += _links_that_turn_into_text(view, relinker.after, own_links, moves)
+    plan.unmended += broken_symbolic_links(view.root, links.survey, moves)
+    plan.unmended += stale_site_folders(view, links, moves)
+    told = {(remark.path, remark.line) for remark in plan.unmended}
+    told.update((path, edit.span.line) for path, edits in plan.edits.items() for edit in edits)
+    spellings = spellings_of_old_paths(view, links, moves)
+    plan.notices = [remark for remark in spellings if (remark.path, remark.line) not in told]
+    for remarks in (plan.unmended, plan.notices):
+        remarks[:] = sorted({remark._replace(path=moved_path(remark.path, moves)) for remark in remarks})
+    return plan
 
 
-def _affected_links(view: View, moves: Mapping[str, str]) -> Iterator[tuple[str, Edge]]:
-    """Links in what moves, links to it, and links that its new name might capture."""
-    keys: set[str] = set()
+def move_edits(view: View, moves: Mapping[str, str]) -> dict[str, list[TextEdit]]:
+    return plan_move(view, moves).edits
+
+
+def _entries_below(view: View, moves: Mapping[str, str]) -> Iterator[tuple[str, bool]]:
+    """Everything that moves, and whether it is a folder."""
     pending = list(moves)
-    for path in pending:
-        folder, _, name = path.rpartition("/")
-        is_folder = view.tree.children(folder).get(name) == "folder"
-        keys |= target_keys(path, is_folder=is_folder) | target_keys(
-            moved_path(path, moves), is_folder=is_folder
-        )
+    while pending:
+        path = pending.pop()
+        is_folder = view.tree.children(parent(path)).get(file_name(path)) == "folder"
+        yield path, is_folder
         if is_folder:
-            pending += [f"{path}/{child}" for child in view.tree.children(path)]
-        elif is_markdown(path):
-            keys |= view.graph.keys_to(path)
-            yield from ((path, edge) for edge in view.documents.edges(path))
-    yield from view.graph.edges_with_keys(keys)
+            pending += [f"{path}/{child}" for child in view.tree.children(path) if child != ".git"]
 
 
-def _new_path(view: View, after: Resolver, moves: Mapping[str, str], source: str, edge: Edge) -> str | None:
-    written = split(edge.kind, edge.destination)[0]
-    was = view.resolver.resolve(source, edge.kind, edge.destination)
-    new_source = moved_path(source, moves)
-    if was.status == "undecided" and was.path and not written.startswith("/") and not is_placeholder(written):
-        # A route of the site that no file backs keeps its place too.
-        folder = parent(new_source)
-        return (
-            None
-            if join(folder, written) == was.path
-            else relative(was.path, folder) + "/" * written.endswith("/")
-        )
-    if was.match is None:
-        return None
-    wanted = moved_path(was.path, moves)
-    now = after.resolve_path(new_source, edge.kind, written)
-    # Not every tool follows a title, so a link that gave the file's name goes on doing so.
-    is_by_title_now = now.match is not None and now.match.form == "title" != was.match.form
-    if now.reaches(wanted) and now.problem in (None, was.problem) and not is_by_title_now:
-        return None
-    spelling = spell_path(after, new_source, edge.kind, wanted, written, was.match)
-    if spelling is None:
+def _keys_of(
+    view: View, after: Resolver, entries: list[tuple[str, bool]], moves: Mapping[str, str]
+) -> set[str]:
+    """The keys of the links to what moves, and of those that its new names might capture."""
+    keys: set[str] = set()
+    for path, is_folder in entries:
+        new_path = moved_path(path, moves)
+        if is_folder:
+            keys |= target_keys(path, is_folder=True) | target_keys(new_path, is_folder=True)
+        else:
+            keys |= view.graph.keys_to(path) | view.graph.keys_to(new_path, after)
+    return keys
+
+
+def _links_in_included_files(links: AllLinks, own_links: list[Reference]) -> Iterator[Reference]:
+    """These may start from the page that includes them."""
+    for path in {target.path for _, edge, target in own_links if edge.kind == "include" and target.is_file}:
+        yield from links.outbound(path)
+
+
+def _failure(reference: Reference, moves: Mapping[str, str]) -> Remark:
+    source, edge, target = reference
+    wanted = moved_path(target.path, moves)
+    if edge.kind == "wiki" and set("#|^[]") & set(wanted):
         raise RefusedEditError(
             f"The link at {source}:{edge.span.line + 1} could not name {wanted}. Choose a plainer name."
         )
-    return spelling
+    message = f"'{edge.written}' cannot be written so that it still leads to its place in '{wanted}'."
+    return Remark(source, edge.written_at.line, message)
+
+
+def _links_that_turn_into_text(
+    view: View, after: Resolver, own_links: list[Reference], moves: Mapping[str, str]
+) -> Iterator[Remark]:
+    """A template tag, for one, is a link only on its own site."""
+    lines_with_links: dict[str, set[int] | None] = {}
+    for source, edge, target in own_links:
+        if source not in lines_with_links:
+            new = moved_path(source, moves)
+            is_read_alike = after.tree.site(new).dialect(new) == view.tree.site(source).dialect(source)
+            lines = None if is_read_alike else {each.span.line for each in after.tree.edges(new)}
+            lines_with_links[source] = lines
+        lines = lines_with_links[source]
+        if target.status == "found" and lines is not None and edge.span.line not in lines:
+            yield Remark(source, edge.span.line, f"'{edge.written}' is no link by the new place's rules.")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Remark(NamedTuple):
 
 @dataclass
 class Plan:
-    """Every file is named by its path before the moves."""
+    """Edits name files by their paths before the moves, and remarks by their paths after."""
 
     edits: dict[str, list[TextEdit]] = field(default_factory=dict)
     moves: dict[str, str] = field(default_factory=dict)
@@ -63,7 +64,39 @@ def editable(view: View, edits: Mapping[str, list[TextEdit]], *, for_editor: boo
         for edit in file_edits:
             message = f"Not changed to '{edit.text}', because {obstacle}."
             plan.unmended.append(Remark(path, edit.span.line, message))
+    for paths in _hard_linked(view, plan.edits):
+        _share_edits(view, plan, paths)
     return plan
+
+
+def _hard_linked(view: View, edited: Collection[str]) -> list[list[str]]:
+    """Each group of documents that are one file on disk, if one of them is edited."""
+    groups: dict[tuple[int, int], list[str]] = {}
+    if any(_shared_inode(view, path) for path in edited):
+        for path in dict.fromkeys([*edited, *view.documents.paths()]):
+            if inode := _shared_inode(view, path):
+                groups.setdefault(inode, []).append(path)
+    return [paths for paths in groups.values() if paths[0] in edited]
+
+
+def _shared_inode(view: View, path: str) -> tuple[int, int] | None:
+    try:
+        status = (view.root / path).stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_nlink > 1 else None
+
+
+def _share_edits(view: View, plan: Plan, paths: list[str]) -> None:
+    """One text cannot suit hard links in different folders, so the first one's edits hold for all."""
+    first, *others = paths
+    for path in others:
+        if plan.edits.get(path) == plan.edits[first]:
+            continue
+        lines = {edit.span.line for edit in set(plan.edits.pop(path, ())) ^ set(plan.edits[first])}
+        working = {edge.written_at.line for _, edge, target in view.graph.outbound(path) if target.is_file}
+        message = f"This file is a hard link to '{first}', where this link needs another text."
+        plan.unmended += [Remark(path, line, message) for line in sorted(lines & working)]
 
 
 def obstacle_to_editing(view: View, path: str, *, for_editor: bool) -> str | None:
@@ -74,7 +107,8 @@ def obstacle_to_editing(view: View, path: str, *, for_editor: bool) -> str | Non
     except OSError as error:
         return f"the file cannot be read ({error.strerror})"
     is_open = path in view.documents.opened
-    if not is_utf8(data):
+    # A byte order mark says that the file is UTF-8 with damage, which we keep and an editor would not.
+    if not is_utf8(data) and (for_editor or not data.startswith(codecs.BOM_UTF8)):
         # An editor that knows the file's encoding shows it whole, and saves it the same way.
         is_read_whole = is_open and not any(
             _REPLACEMENT_CHARACTER in line for line in view.documents.lines(path)

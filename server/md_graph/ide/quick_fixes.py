@@ -1,18 +1,17 @@
-"""Ways to mend a link that has a problem."""
+"""Ways to mend a link that has a problem: the certain one first, if there is one, and then guesses."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import functools
+from collections.abc import Iterable, Iterator
 
-from md_graph.errors import RefusedEditError
-from md_graph.ide.relink import Relinker
-from md_graph.links.destination import link_key, split, target_keys
-from md_graph.links.resolver import Resolver
-from md_graph.links.spelling import spell_path
+from md_graph.ide.certain_fixes import CertainFixes, Fix
+from md_graph.ide.link_edits import Aim
+from md_graph.links.destination import INDEX_STEMS, split
+from md_graph.links.resolver import Resolver, Target
 from md_graph.links.tree import ChangedTree
-from md_graph.model import Anchor, Match, Problem, TextEdit, is_markdown
-from md_graph.paths import file_name, is_outside
+from md_graph.model import Form, Match, Problem, TextEdit, without_suffix
+from md_graph.paths import file_name, has_suffix, is_outside, join, parent, relative
 from md_graph.query.arguments import nearest, nearest_paths
 from md_graph.query.check import problem_of
 from md_graph.query.graph import Reference
@@ -21,119 +20,148 @@ from md_graph.syntax.document import Document
 from md_graph.text import caseless
 
 _MAX_PROBLEMS = 10
-
-
-class Fix(NamedTuple):
-    title: str
-    problem: Problem
-    edits: list[TextEdit]
-    is_certain: bool = False
-    new_file: str = ""
+_MAX_OTHER_FILES = 3
+_LIKELY_TYPO = 80  # The similarity, out of 100, from which another name is offered before a new file.
 
 
 def quick_fixes(view: View, path: str, document: Document, first_line: int, last_line: int) -> list[Fix]:
-    troubled = {
-        problem: reference
-        for reference in view.graph.outbound(path)
-        if first_line <= reference.edge.written_at.line <= last_line
-        and (problem := problem_of(view, reference))
-    }
+    references = view.graph.outbound(path)
+    in_range = [each for each in references if first_line <= each.edge.written_at.line <= last_line]
+    finder = FixFinder(view)
     fixes: dict[tuple[Problem, str], Fix] = {}
-    for problem, reference in list(troubled.items())[:_MAX_PROBLEMS]:
-        for fix in _fixes(view, document, reference, problem):
+    for problem, reference in list(troubled(view, in_range).items())[:_MAX_PROBLEMS]:
+        for fix in finder.fixes(reference, problem):
             fixes.setdefault((problem, repr(fix.edits)), fix)
     return list(fixes.values())
 
 
-def _fixes(view: View, document: Document, reference: Reference, problem: Problem) -> Iterator[Fix]:
-    _, edge, target = reference
-    if problem.code in ("undefined-reference", "undefined-footnote"):
+def troubled(view: View, references: list[Reference]) -> dict[Problem, Reference]:
+    return {problem: reference for reference in references if (problem := problem_of(view, reference))}
+
+
+class FixFinder:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.certain = CertainFixes(view)
+        self._similar_paths = functools.cache(self._find_similar_paths)
+
+    def fixes(self, reference: Reference, problem: Problem) -> Iterator[Fix]:
+        """Best first."""
+        if fix := self.certain.fix_for(reference, problem):
+            yield fix
+        yield from self.guesses(reference, problem)
+
+    def guesses(self, reference: Reference, problem: Problem) -> Iterator[Fix]:
+        target = reference.target
+        if problem.code in ("undefined-reference", "undefined-footnote"):
+            yield from self._similar_labels(reference, problem)
+        elif problem.code == "missing-file":
+            yield from self._for_missing_file(reference, problem)
+        elif problem.code == "missing-anchor":
+            yield from self._to(reference, problem, self._anchor_aims(reference), target.match)
+        else:
+            paths = (target.path, *target.match.rivals) if target.match else (target.path,)
+            aims = [Aim(path, target.anchor if path == target.path else None) for path in paths]
+            yield from self._to(reference, problem, aims, target.match)
+
+    def _to(
+        self, reference: Reference, problem: Problem, aims: Iterable[Aim], style: Match | None
+    ) -> Iterator[Fix]:
+        return filter(None, (self.certain.fix(reference, problem, aim, style) for aim in aims))
+
+    def _similar_labels(self, reference: Reference, problem: Problem) -> Iterator[Fix]:
+        source, edge, _ = reference
+        document = self._view.documents.get(source)
+        definitions = document.definitions if document else {}
         is_footnote = problem.code == "undefined-footnote"
-        labels = [link.text for (is_note, _), link in document.definitions.items() if is_note == is_footnote]
+        labels = [link.text for (is_note, _), link in definitions.items() if is_note == is_footnote]
         for label in nearest(edge.written, labels):
-            yield Fix(f"Change to '{label}'", problem, [TextEdit(edge.span, label)])
-    elif problem.code == "missing-file":
-        yield from _for_missing_file(view, reference, problem)
-    elif problem.code == "missing-anchor":
-        anchors = {
-            anchor.name: anchor
-            for anchor in view.documents.anchors(target.path) or ()
-            if anchor.kind != "pattern"
-        }
-        if heir := anchors.get(_renamed_anchor(view, reference)):
-            yield from _to_anchor(view, reference, problem, heir, " (the heading was renamed)")
-        for name in nearest(split(edge.kind, edge.destination)[1], anchors, cutoff=45):
-            yield from _to_anchor(view, reference, problem, anchors[name])
-    elif target.match and (target.match.rivals or not target.match.same_case):
-        for path in (target.path, *target.match.rivals[:5]):
-            yield from _to_path(view, reference, problem, path, target.match)
-    elif target.anchor:
-        yield from _to_anchor(view, reference, problem, target.anchor)
+            yield Fix(f"Change to '{label}'", problem, [TextEdit(edge.span, label)], destination=label)
 
+    def _anchor_aims(self, reference: Reference) -> Iterator[Aim]:
+        """A likely typo, then that very heading in a file nearby, then whatever is similar."""
+        source, edge, target = reference
+        fragment = split(edge.kind, edge.destination)[1]
+        anchors = self._view.documents.anchors(target.path) or ()
+        by_name = {anchor.name: anchor for anchor in anchors if anchor.kind != "pattern"}
+        typos = nearest(fragment, by_name, cutoff=90)
+        yield from (Aim(target.path, by_name[name]) for name in typos)
+        indexed = self.certain.sections.files_by_heading.get(caseless(fragment), ())
+        others = {*indexed, *self._view.documents.opened} - {target.path}
+        aims: list[Aim] = []
+        for path in sorted(others, key=lambda path: (relative(path, parent(target.path)).count("/"), path)):
+            there = self._view.resolver.resolve_fragment(source, edge.kind, Target("found", path), fragment)
+            if there.anchor and len(aims) < _MAX_OTHER_FILES:
+                aims.append(Aim(there.path, there.anchor))
+        yield from aims
+        yield from (Aim(target.path, by_name[name]) for name in nearest(fragment, by_name, cutoff=45))
 
-def _for_missing_file(view: View, reference: Reference, problem: Problem) -> Iterator[Fix]:
-    source, edge, target = reference
-    written = split(edge.kind, edge.destination)[0]
-    has_suffix = "." in file_name(written)
-    style = Match("", form="html" if written.endswith(".html") else "exact" if has_suffix else "suffix")
-    style = Match("", form="name") if edge.kind == "wiki" else style
-    moves = view.reader.moves()
-    key = link_key(edge.kind, edge.destination)
-    as_before = Resolver(
-        ChangedTree(view.tree, restored=[old for old, _ in moves if key in target_keys(old)])
-    )
-    if match := as_before.resolve_path(source, edge.kind, written).match:
-        path = match.path
-        for old, new in moves:
-            path = new if old == path else path
-        yield from _to_path(view, reference, problem, path, match, " (the file was moved)")
-    is_page = is_markdown(written) or not has_suffix or written.endswith(".html") or edge.kind == "wiki"
-    candidates = view.documents.paths() if is_page else []
-    candidates += view.reader.assets() if has_suffix and not is_markdown(written) else []
-    for path in nearest_paths(target.path, candidates):
-        yield from _to_path(view, reference, problem, path, style)
-    new_file = target.path if is_markdown(target.path) else target.path.removesuffix(".html") + ".md"
-    would_exist = Resolver(ChangedTree(view.tree, restored=[new_file])).resolve_path(
-        source, edge.kind, written
-    )
-    is_attachment = has_suffix and not is_markdown(written) and " " not in written.rpartition(".")[2]
-    if would_exist.is_file and not is_outside(new_file) and (not is_attachment or written.endswith(".html")):
-        yield Fix(f"Create '{new_file}'", problem, [], new_file=new_file)
+    def _for_missing_file(self, reference: Reference, problem: Problem) -> Iterator[Fix]:
+        _, edge, target = reference
+        written = split(edge.kind, edge.destination)[0]
+        is_page = self._names_page(reference, written)
+        paths = self._similar_paths(target.path, is_page)
+        wanted_name = self._bare_name(target.path)
+        likely = [path for path in paths if nearest(wanted_name, [self._bare_name(path)], 1, _LIKELY_TYPO)]
+        style = Match("", form=self._form(reference, written))
+        yield from self._to(reference, problem, map(Aim, likely), style)
+        if is_page and (new_file := self._new_file(reference, written)):
+            yield Fix(f"Create '{new_file}'", problem, [], new_file=new_file)
+        yield from self._to(reference, problem, (Aim(path) for path in paths if path not in likely), style)
 
+    def _names_page(self, reference: Reference, written: str) -> bool:
+        ending = file_name(written).rpartition(".")[2]
+        is_prose = " " in ending or (reference.edge.kind == "wiki" and ending.isdigit())  # As in `v1.2`.
+        is_document = self._view.documents.is_document(written)
+        return is_document or not has_suffix(written) or ending == "html" or is_prose
 
-def _renamed_anchor(view: View, reference: Reference) -> str:
-    name = split(reference.edge.kind, reference.edge.destination)[1]
-    for change in view.reader.changes_of(reference.target.path):
-        for lost, (title, heir) in change.details.get("lost_anchors", {}).items():
-            if heir and caseless(name) in (caseless(lost), caseless(title)):
-                name = heir
-                break
-    return name
+    def _bare_name(self, path: str) -> str:
+        stem = without_suffix(path.removesuffix(".html"), self._view.tree.suffixes)
+        return file_name(parent(stem) if caseless(file_name(stem)) in INDEX_STEMS and parent(stem) else stem)
 
+    def _find_similar_paths(self, expected: str, is_page: bool) -> list[str]:
+        if not is_page:
+            return nearest_paths(expected, self._assets)
+        by_name = self._documents_by_name
+        names = nearest(self._bare_name(expected), by_name, cutoff=_LIKELY_TYPO)
+        namesakes = [path for name in names for path in nearest(expected, by_name[name], cutoff=0)]
+        return list(dict.fromkeys([*namesakes, *nearest(expected, self._documents, cutoff=75)]))[:3]
 
-def _to_path(
-    view: View, reference: Reference, problem: Problem, path: str, style: Match, why: str = ""
-) -> Iterator[Fix]:
-    source, edge, _ = reference
-    spelling = spell_path(
-        view.resolver, source, edge.kind, path, split(edge.kind, edge.destination)[0], style
-    )
-    if spelling is not None:
-        relinker = Relinker(view)
-        relinker.set_path(source, edge, spelling)
-        is_certain = bool(why) or problem.code == "case-mismatch"
-        yield Fix(f"Change to '{spelling}'{why}", problem, relinker.edits()[source], is_certain)
+    @functools.cached_property
+    def _documents(self) -> list[str]:
+        return self._view.documents.paths()
 
+    @functools.cached_property
+    def _assets(self) -> list[str]:
+        return self._view.reader.assets()
 
-def _to_anchor(
-    view: View, reference: Reference, problem: Problem, anchor: Anchor, why: str = ""
-) -> Iterator[Fix]:
-    relinker = Relinker(view)
-    try:
-        relinker.set_fragment(view.resolver, reference, anchor)
-    except RefusedEditError:
-        return
-    edits = relinker.edits()[reference.source]
-    yield Fix(
-        f"Change to '#{edits[0].text}'{why}", problem, edits, bool(why) or problem.code == "case-mismatch"
-    )
+    @functools.cached_property
+    def _documents_by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._documents:
+            found.setdefault(self._bare_name(path), []).append(path)
+        return found
+
+    def _form(self, reference: Reference, written: str) -> Form:
+        """The style that a broken link seems to be written in."""
+        source, edge, _ = reference
+        if edge.kind == "wiki":
+            return "name"
+        if has_suffix(written) and not written.endswith(".html"):
+            return "exact"
+        site = self._view.tree.site(source)
+        if edge.kind != "file_ref" and self._view.resolver.finder_for(site).route_of(source):
+            return "route"
+        return "html" if has_suffix(written) else "suffix"
+
+    def _new_file(self, reference: Reference, written: str) -> str | None:
+        source, edge, target = reference
+        folder = self._view.tree.site(source).folder_for_new_note(source) if edge.kind == "wiki" else None
+        path = target.path
+        if folder is not None and "/" not in written:
+            path = join(folder, written)
+        if not self._view.documents.is_document(path):
+            path = path.removesuffix(".html") + ".md"
+        with_file = Resolver(ChangedTree(self._view.tree, restored=[path]))
+        is_free = not is_outside(path) and self._view.resolver.finder.locate(path) is None
+        return path if is_free and with_file.resolve_path(source, edge.kind, written).is_file else None

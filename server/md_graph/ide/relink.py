@@ -1,22 +1,20 @@
-"""Edits that keep links leading where they did. Only a path or a fragment is ever rewritten."""
+"""Keeping links leading where they did, while files move and headings or names change."""
 
 from __future__ import annotations
 
-import functools
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from md_graph.errors import RefusedEditError
-from md_graph.links.destination import split
-from md_graph.links.resolver import Resolver, Target
-from md_graph.links.spelling import Style, fragments_for
+from md_graph.ide.all_links import AllLinks
+from md_graph.ide.link_edits import Aim, LinkWriter
+from md_graph.ide.rebase import rebased
+from md_graph.links.destination import lookup_text, split
+from md_graph.links.resolver import Resolver
 from md_graph.links.tree import ChangedTree, moved_path
-from md_graph.model import Anchor, Edge, Span, TextEdit, destination_spans
+from md_graph.model import Anchor, Name, Span, TextEdit
 from md_graph.query.graph import Reference
 from md_graph.query.view import View
-from md_graph.syntax.document import parse
-from md_graph.text import caseless
 
+# Mending a wiki link in a heading changes that heading's anchor, and links to it may stand in headings too.
 _MAX_ROUNDS = 4
 
 
@@ -28,108 +26,174 @@ def apply_edits(lines: Sequence[str], edits: Iterable[TextEdit]) -> str:
     return "\n".join(edited)
 
 
+class _TreeAfter(ChangedTree):
+    """A note that moves out of the index can no longer be found by its name."""
+
+    def __init__(self, view: View, moves: Mapping[str, str], texts: Mapping[str, str]) -> None:
+        super().__init__(view.tree, moves, texts=texts)
+        self._scope = view.scope
+        self._ways_back = {new: old for old, new in moves.items()}
+
+    def _is_indexed(self, path: str) -> bool:
+        return moved_path(path, self._ways_back) == path or self._scope.admits(path)
+
+    def named(self, key: str) -> Sequence[str]:
+        return list(filter(self._is_indexed, super().named(key)))
+
+    def answering(self, lookup: str) -> Sequence[tuple[str, Name]]:
+        return [(path, name) for path, name in super().answering(lookup) if self._is_indexed(path)]
+
+
 class Relinker:
-    """Collects edits, by the path that each file has before `moves`."""
+    """Tell it what changes, then call `mend`. Files go by their paths before the moves."""
 
-    def __init__(self, view: View, moves: Mapping[str, str] | None = None) -> None:
+    def __init__(self, view: View, links: AllLinks, moves: Mapping[str, str] | None = None) -> None:
         self._view = view
+        self._links = links
         self._moves = moves or {}
-        self._lines = functools.lru_cache(maxsize=8)(view.documents.lines)
-        self._edits: dict[str, dict[Span, str]] = {}
-        self._retitled: dict[str, list[Span]] = {}  # Edits that may change a file's anchors.
+        self._own_edits: dict[str, list[TextEdit]] = {}
+        self._references: dict[tuple[str, Span], Reference] = {}
+        self._retitled: set[str] = set()  # Files with edits that may change their anchors or names.
+        self._heirs: dict[str, dict[Anchor, Anchor]] = {}
+        self.after = Resolver(_TreeAfter(view, self._moves, {}))
+        self.edits: dict[str, list[TextEdit]] = {}
+        self.failures: list[Reference] = []  # Links that no spelling keeps.
 
-    def edits(self) -> dict[str, list[TextEdit]]:
-        return {path: self._edits_of(path) for path in sorted(self._edits)}
+    def replace(self, path: str, span: Span, text: str) -> None:
+        """The user's own edit, of a heading, an anchor or a name."""
+        self._own_edits.setdefault(path, []).append(TextEdit(span, text))
 
-    def _edits_of(self, path: str) -> list[TextEdit]:
-        return [TextEdit(*edit) for edit in sorted(self._edits[path].items())]
+    def keep(self, references: Iterable[Reference]) -> None:
+        """Links that the changes may break."""
+        for reference in references:
+            self._references.setdefault((reference.source, reference.edge.written_at), reference)
 
-    def replace(self, path: str, span: Span, text: str, *, changes_anchors: bool = False) -> None:
-        outer = self._retitled.get(path, ())
-        if any(other != span and other.contains(*span[:2]) and other.contains(*span[2:]) for other in outer):
-            return  # The user has rewritten the heading that holds this link.
-        self._edits.setdefault(path, {})[span] = text
-        if changes_anchors and span not in outer:
-            self._retitled.setdefault(path, []).append(span)
-
-    def _style(self, source: str, edge: Edge) -> Style:
-        line, column = edge.written_at[:2]
-        is_angled = edge.kind != "html" and self._lines(source)[line][column - 1 : column] == "<"
-        return Style(edge.kind, edge.written, is_angled)
-
-    def _rewrite(self, source: str, edge: Edge, span: Span, text: str) -> None:
-        # A wiki link's target is part of its text, and so of the anchor of a heading that holds it.
-        anchors = self._view.documents.anchors(source) if edge.kind == "wiki" else None
-        in_heading = any(anchor.kind == "heading" and anchor.line == span.line for anchor in anchors or ())
-        self.replace(source, span, text, changes_anchors=in_heading)
-
-    def set_path(self, source: str, edge: Edge, path: str) -> None:
-        span = destination_spans(edge.kind, edge.written, edge.written_at)[0]
-        self._rewrite(source, edge, span, self._style(source, edge).encode_path(path))
-
-    def set_fragment(self, resolver: Resolver, reference: Reference, wanted: Anchor) -> None:
-        """`reference.target.anchor`, if there is one, shows the style that the link had."""
-        source, edge, target = reference
-        new_source, new_path = moved_path(source, self._moves), moved_path(target.path, self._moves)
-        by_title = self._names_title(reference)
-        for fragment in fragments_for(resolver, new_source, new_path, wanted, by_title):
-            reached = resolver.resolve_fragment(new_source, edge.kind, Target("found", new_path), fragment)
-            span = destination_spans(edge.kind, edge.written, edge.written_at)[1]
-            if fragment and span and reached.line == wanted.line and not reached.problem:
-                self._rewrite(source, edge, span, self._style(source, edge).encode(fragment))
-                return
-        raise RefusedEditError(
-            f"The link at {source}:{edge.span.line + 1} could not name that heading. Choose a distinct name."
-        )
-
-    def _names_title(self, reference: Reference) -> bool:
-        source, edge, target = reference
-        fragment, anchor = split(edge.kind, edge.destination)[1], target.anchor
-        is_slug = anchor and "-" in fragment and fragment == anchor.name != caseless(anchor.title)
-        return not is_slug and self._view.resolver.goes_by_name(source, edge.kind)
-
-    def mend_fragments(self) -> None:
-        """Follow every anchor that the edits so far have changed, numbered repeats included."""
+    def mend(self) -> None:
+        self.edits = dict(self._own_edits)
+        texts: dict[str, str] = {}
         for _ in range(_MAX_ROUNDS):
-            before = self.edits()
-            anchors = {path: self._anchors_after(path) for path in self._retitled}
-            after = Resolver(ChangedTree(self._view.tree, self._moves, anchors))
-            for path, new in anchors.items():
-                self._mend_links_to(path, _heirs(self._view.documents.anchors(path) or (), new), after)
-            if self.edits() == before:
+            if new_texts := self._retitled_texts():
+                texts = new_texts
+                self.after = Resolver(_TreeAfter(self._view, self._moves, texts))
+                self._heirs.clear()
+            self._mend_links()
+            if self._retitled_texts() == texts:
                 return
 
-    def _anchors_after(self, path: str) -> list[Anchor]:
-        text = apply_edits(self._lines(path), self._edits_of(path))
-        return parse(text, self._view.scope.dialect(path)).anchors
+    def _retitled_texts(self) -> dict[str, str]:
+        for path in self._own_edits:
+            self._watch_anchors_of(path)
+        return {
+            path: apply_edits(self._links.lines(path), self.edits.get(path, ())) for path in self._retitled
+        }
 
-    def _mend_links_to(self, path: str, heirs: dict[Anchor, Anchor], after: Resolver) -> None:
-        file = Target("found", moved_path(path, self._moves))
-        for reference in self._view.graph.inbound(path):
-            source, edge, target = reference
-            if target.anchor is None or (wanted := heirs.get(target.anchor)) is None:
+    def _watch_anchors_of(self, path: str) -> None:
+        if path not in self._retitled:
+            self._retitled.add(path)
+            for page in (path, *self._view.resolver.includers(path)):
+                self.keep(self._links.inbound(page))
+
+    def _mend_links(self) -> None:
+        writer = LinkWriter(self.after, self._links.lines)
+        edits = {path: list(own) for path, own in self._own_edits.items()}
+        self.failures = []
+        for _, reference in sorted(self._references.items()):
+            if self._is_rewritten_by_user(reference):
                 continue
-            fragment = split(edge.kind, edge.destination)[1]
-            reached = after.resolve_fragment(moved_path(source, self._moves), edge.kind, file, fragment)
-            is_retitled = self._names_title(reference) and wanted.title != target.anchor.title
-            if reached.line != wanted.line or reached.problem not in (None, target.problem) or is_retitled:
-                self.set_fragment(after, reference, wanted)
+            link_edits = self._edits_for(writer, reference)
+            if link_edits is None:
+                self.failures.append(reference)
+            elif link_edits:
+                edits.setdefault(reference.source, []).extend(link_edits)
+                if is_part_of_anchor(self._view, reference):
+                    self._watch_anchors_of(reference.source)
+        self.edits = {path: sorted(edits[path]) for path in sorted(edits)}
+
+    def _is_rewritten_by_user(self, reference: Reference) -> bool:
+        place = reference.edge.written_at
+        own_edits = self._own_edits.get(reference.source, ())
+        return any(edit.span.contains(place.line, place.column) for edit in own_edits)
+
+    def _edits_for(self, writer: LinkWriter, reference: Reference) -> list[TextEdit] | None:
+        source, _, target = reference
+        if target.status not in ("found", "outside"):
+            path = rebased(self._view, self.after, reference, moved_path(source, self._moves), self._moves)
+            return [] if path is None else writer.path_edits(reference, path)
+        aim = self._aim(reference)
+        if aim is None:
+            return None
+        pages = self._pages_read_from(reference)
+        edits, *others = (writer.edits(reference, moved_path(page, self._moves), aim) for page in pages)
+        return edits if all(other == edits for other in others) else None
+
+    def _pages_read_from(self, reference: Reference) -> list[str]:
+        """A link in an included file may start from the pages that include it."""
+        source, edge, target = reference
+        resolver, written = self._view.resolver, split(edge.kind, edge.destination)[0]
+
+        def works_from(page: str) -> bool:
+            return resolver.resolve_path(page, edge.kind, written).path == target.path
+
+        if not written or works_from(source):
+            return [source]
+        return list(filter(works_from, resolver.includers(source))) or [source]
+
+    def _aim(self, reference: Reference) -> Aim | None:
+        """None if the anchor will be gone."""
+        target = reference.target
+        aim = Aim(moved_path(target.path, self._moves), name=self._new_name(reference))
+        if target.anchor is None:
+            return aim
+        if target.origin is None:
+            heir = self._heirs_in(target.path).get(target.anchor)
+            return aim._replace(anchor=heir) if heir else None
+        for old, new in self._heirs_in(target.origin.path).items():
+            if old.line == target.origin.line and old.kind == target.anchor.kind and old.name != new.name:
+                return aim._replace(anchor=new._replace(line=target.anchor.line))
+        return aim
+
+    def _heirs_in(self, path: str) -> dict[Anchor, Anchor]:
+        if path not in self._heirs:
+            new_anchors = self.after.tree.anchors(moved_path(path, self._moves))
+            self._heirs[path] = _heirs(self._view.tree.anchors(path) or (), new_anchors or ())
+        return self._heirs[path]
+
+    def _new_name(self, reference: Reference) -> str:
+        """What the alias or label in a link has been renamed to, if it has."""
+        _, edge, target = reference
+        form = target.match.form if target.match else None
+        if target.path not in self._own_edits or form not in ("alias", "label"):
+            return ""
+        old, new = (
+            [name for name in tree.names(target.path) if name.kind == form]
+            for tree in (self._view.tree, self.after.tree)
+        )
+        written = split(edge.kind, edge.destination)[0]
+        for was, heir in zip(old, new, strict=False):
+            if heir.text != was.text and lookup_text(was.kind, was.text) == lookup_text(was.kind, written):
+                return heir.text
+        return ""
+
+
+def is_part_of_anchor(view: View, reference: Reference) -> bool:
+    """A wiki link's target is also its text, and so shapes the anchor of a heading that holds it."""
+    source, edge, _ = reference
+    anchors = view.documents.anchors(source) if edge.kind == "wiki" else None
+    return any(anchor.kind == "heading" and anchor.line == edge.span.line for anchor in anchors or ())
 
 
 def _heirs(old: Sequence[Anchor], new: Sequence[Anchor]) -> dict[Anchor, Anchor]:
-    """Edits change the names of anchors, not their order."""
-    old_counts, new_counts = (Counter(anchor.kind for anchor in anchors) for anchors in (old, new))
-    if old_counts["heading"] != new_counts["heading"]:
-        raise RefusedEditError("With that text the line would be a heading no longer. Choose another name.")
+    """Edits, and another site's rules, change the names of anchors but not their order."""
     heirs: dict[Anchor, Anchor] = {}
-    for kind in old_counts:
+    headings = {anchor.line: anchor for anchor in new if anchor.kind == "heading"}
+    for kind in {anchor.kind for anchor in old}:
         before, after = ([anchor for anchor in anchors if anchor.kind == kind] for anchors in (old, new))
         if len(before) == len(after):
             heirs.update(zip(before, after, strict=True))
-        else:  # An anchor was added or dropped with the old text: its links go to the heading there.
-            places = {anchor.line: anchor for anchor in new if anchor.kind == "heading"}
-            names = {anchor.name: anchor for anchor in after}
-            heirs.update(
-                (was, heir) for was in before if (heir := names.get(was.name) or places.get(was.line))
-            )
+            continue
+        # An anchor has come or gone. The links to a lost one go to the heading on its line.
+        names = {anchor.name: anchor for anchor in after if kind != "heading"}
+        for anchor in before:
+            if heir := names.get(anchor.name) or headings.get(anchor.line):
+                heirs[anchor] = heir
     return heirs

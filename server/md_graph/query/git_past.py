@@ -25,13 +25,14 @@ class Revision(NamedTuple):
 
     old_path: str
     path: str | None  # None if it was deleted, or if several files could be the one that it became.
-    old_blob: str
+    old_blob: str  # Empty if it was added.
 
 
 class GitPast:
     def __init__(self, root: Path, is_document: Callable[[str], bool]) -> None:
         self._root = root
         self._is_document = is_document
+        self._texts: dict[str, str] = {}
 
     @functools.cached_property
     def commits(self) -> list[list[Revision]]:
@@ -40,28 +41,28 @@ class GitPast:
         return [*_commits(self._root, head.decode().strip()), self._uncommitted()] if head else []
 
     def texts(self, blobs: Collection[str]) -> dict[str, str]:
-        request = "".join(f"{blob}\n" for blob in blobs).encode()
-        output = (run_git(self._root, "cat-file", "--batch", stdin=request) if blobs else None) or b""
-        texts, position = {}, 0
+        """Of those that the repository has. A partial clone may lack some."""
+        request = "".join(f"{blob}\n" for blob in blobs if blob and blob not in self._texts).encode()
+        output = (run_git(self._root, "cat-file", "--batch", stdin=request) if request else None) or b""
+        position = 0
         while position < len(output):
             header_end = output.index(b"\n", position)
             blob, kind, *size = output[position:header_end].decode().split()
             position = header_end + 1
             if kind != "missing":
-                texts[blob] = decode(output[position : position + int(size[0])])
+                self._texts[blob] = decode(output[position : position + int(size[0])])
                 position += int(size[0]) + 1
-        return texts
+        return {blob: self._texts[blob] for blob in blobs if blob in self._texts}
 
     def _uncommitted(self) -> list[Revision]:
         output = run_git(self._root, "diff-index", *_RAW_FORMAT, "--no-renames", "HEAD", "--")
         entries = next(_parse(output or b""), [])
         gone = {entry.old_path: entry.old_blob for entry in entries if entry.status == "D"}
         changed = [Revision(each.path, each.path, each.old_blob) for each in entries if each.status == "M"]
-        if not gone:
-            return changed
         untracked = run_git(self._root, "ls-files", "-z", "--others", "--exclude-standard")
         added = [entry.path for entry in entries if entry.status == "A"] + split_names(untracked or b"")
-        moves = self._find_moves(gone, added)
+        moves = self._find_moves(gone, added) if gone else {}
+        changed += [Revision(path, path, "") for path in sorted(set(added) - set(moves.values()))]
         return changed + [Revision(old, moves.get(old), blob) for old, blob in gone.items()]
 
     def _find_moves(self, gone: dict[str, str], added: list[str]) -> dict[str, str]:
@@ -159,17 +160,18 @@ class _Entry(NamedTuple):
 @functools.lru_cache(maxsize=2)
 def _commits(root: Path, head: str) -> list[list[Revision]]:
     ids = run_git(root, "rev-list", "--topo-order", "--reverse", f"--max-count={COMMITS_READ}", head, "--")
-    options = ("--stdin", "-r", "--find-renames", "--diff-filter=DMR", *_RAW_FORMAT)
+    options = ("--stdin", "-r", "--find-renames", "--diff-filter=ADMR", *_RAW_FORMAT)
     output = run_git(root, "diff-tree", *options, stdin=ids or b"")
     return [_revisions(entries) for entries in _parse(output or b"")]
 
 
 def _revisions(entries: list[_Entry]) -> list[Revision]:
     revisions = [Revision(each.path, each.path, each.old_blob) for each in entries if each.status == "M"]
+    revisions += [Revision(each.path, each.path, "") for each in entries if each.status == "A"]
     # Git pairs files with equal bytes in any order, so they are paired again here.
     by_blob: dict[str, list[_Entry]] = {}
     for entry in entries:
-        if entry.status != "M":
+        if entry.status in ("D", "R"):
             by_blob.setdefault(entry.old_blob, []).append(entry)
     for blob, copies in by_blob.items():
         old_paths = [entry.old_path for entry in copies]

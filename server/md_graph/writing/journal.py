@@ -19,6 +19,7 @@ FOLDER = f"{STORE}/move"
 _JOURNAL = "journal.jsonl"
 _INCOMPLETE_JOURNAL = "journal.part"
 _LOCK = "lock"
+_BYTES = "latin-1"  # Turns any bytes into text for JSON, and back.
 # Besides hiding the folder from git, this file proves where the journal was written: see `_origin`.
 _GITIGNORE = ".gitignore"
 # Present if `.md-graph` was created only to hold the journal.
@@ -55,7 +56,7 @@ class Journal:
         with open(incomplete, "x", encoding="utf-8", opener=_open_privately) as file:
             print(json.dumps(header), file=file)
             for path, before, after in transaction.rewrites:
-                entry = {"path": path, "before": before.decode(), "after": after.decode()}
+                entry = {"path": path, "before": before.decode(_BYTES), "after": after.decode(_BYTES)}
                 print(json.dumps(entry, ensure_ascii=False), file=file)
             file.flush()
             os.fsync(file.fileno())
@@ -74,7 +75,8 @@ class Journal:
         except (FileNotFoundError, ValueError, KeyError, TypeError, RecursionError):
             return None
         rewrites = [
-            Rewrite(each["path"], each["before"].encode(), each["after"].encode()) for each in entries
+            Rewrite(each["path"], each["before"].encode(_BYTES), each["after"].encode(_BYTES))
+            for each in entries
         ]
         return Transaction(rewrites, header["move"] and Move(**header["move"]))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -35,16 +36,26 @@ class Rewrite(NamedTuple):
 
 
 def prepare(root: Path, path: str, planned_lines: Sequence[str], edits: Sequence[TextEdit]) -> Rewrite:
-    """The edits each lie within one line of a UTF-8 file. Its BOM and line ends stay as they are."""
+    """Each edit lies within one line. A BOM, line ends and damaged bytes stay as they are."""
     before = (root / path).read_bytes()
     if split_lines(decode(before)) != planned_lines:
         raise RefusedEditError(f"{path} changed meanwhile. Nothing was changed. Run the command again.")
     bom = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-    lines = [line.decode() for line in before.removeprefix(bom).splitlines(keepends=True)]
+    lines = before.removeprefix(bom).splitlines(keepends=True)
     for span, text in sorted(edits, reverse=True):
         line = lines[span.line]
-        lines[span.line] = line[: span.column] + text + line[span.end_column :]
-    return Rewrite(path, before, bom + "".join(lines).encode())
+        lines[span.line] = (
+            line[: _offset(line, span.column)] + text.encode() + line[_offset(line, span.end_column) :]
+        )
+    return Rewrite(path, before, bom + b"".join(lines))
+
+
+def _offset(line: bytes, column: int) -> int:
+    """The length of the longest prefix that decodes to `column` characters."""
+    if line.isascii():
+        return column
+    sizes = range(len(line) + 1)
+    return bisect_right(sizes, column, key=lambda size: len(line[:size].decode("utf-8", "replace"))) - 1
 
 
 def padded(content: bytes, old_content: bytes) -> bytes:

@@ -81,6 +81,8 @@ def _run(
         journal.write(Transaction(ordered, move))
         for rewrite in ordered:
             _stop_if_signalled(received)
+            if not os.access((root / rewrite.path).parent, os.W_OK):
+                raise _AbandonedError(f"{rewrite.path} is in a read-only folder")
             status = (root / rewrite.path).stat()
             files.update(root / rewrite.path, partial(_begin, rewrite, status, begun))
         for rewrite in ordered:

@@ -1,0 +1,50 @@
+"""What `mv` and `check --fix` share: turning a plan into rewrites, and reporting it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from md_graph.cli.output import warn
+from md_graph.errors import RefusedEditError
+from md_graph.ide.plan import Plan, Remark
+from md_graph.present.reply import Json
+from md_graph.query.view import View
+from md_graph.writing.rewrite import Rewrite, prepare
+
+
+class Prepared(NamedTuple):
+    plan: Plan
+    rewrites: list[Rewrite]
+    edits: list[Json]
+
+    @classmethod
+    def of(cls, view: View, plan: Plan) -> Prepared:
+        rewrites: list[Rewrite] = []
+        edits: list[Json] = []
+        for path, file_edits in plan.edits.items():
+            lines = view.documents.lines(path)
+            rewrites.append(prepare(view.root, path, lines, file_edits))
+            for span, text in file_edits:
+                old = lines[span.line][span.column : span.end_column]
+                place = {"path": path, "line": span.line + 1, "column": span.column + 1}
+                edits.append(place | {"old": old, "new": text})
+        return cls(plan, rewrites, edits)
+
+    def report(self) -> Json:
+        return {"edits": self.edits, "unmended": remarks_json(self.plan.unmended)}
+
+    def warn_of_unmended(self) -> None:
+        for remark in self.plan.unmended:
+            warn(str(remark))
+
+
+def remarks_json(remarks: list[Remark]) -> list[Json]:
+    return [{"path": path, "line": line + 1, "message": message} for path, line, message in remarks]
+
+
+def refuse_unsaved(paths: Collection[str]) -> None:
+    if paths:
+        raise RefusedEditError(
+            f"An editor has unsaved changes in {', '.join(sorted(paths))}. Save or discard them."
+        )

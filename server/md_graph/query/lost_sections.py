@@ -1,0 +1,193 @@
+"""Where an anchor that is gone leads now: to its renamed heading, or to the file that its section went to."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from md_graph.index.anchor_lookup import files_by_heading
+from md_graph.index.reader import Change
+from md_graph.links.lost_anchors import LostAnchor, is_section_of, lost_anchors
+from md_graph.model import Anchor, Section
+from md_graph.query.git_past import Revision
+from md_graph.query.view import View
+from md_graph.query.whereabouts import Whereabouts
+from md_graph.syntax.document import Document, parse
+from md_graph.text import caseless
+
+_VERSIONS_READ = 10
+_FILES_READ_PER_COMMIT = 50
+# A section may be pasted a little before it is cut.
+_EARLIER_COMMITS = 2
+_EARLIER_SECONDS = 3600
+
+
+class Heir(NamedTuple):
+    path: str
+    anchor: Anchor
+
+
+class _Loss(NamedTuple):
+    """A lost anchor, and when it was lost: at a time of the history, or else in one of git's commits."""
+
+    anchor: LostAnchor
+    time: float | None = None
+    commit: int = 0
+
+
+class LostSections:
+    def __init__(self, view: View, whereabouts: Whereabouts) -> None:
+        self._view = view
+        self._whereabouts = whereabouts
+        self._lost_since = functools.cache(self._compare_with_blob)
+        self._origins = functools.cache(self._find_origins)
+        self.heir = functools.cache(self._find_heir)
+
+    @functools.cached_property
+    def files_by_heading(self) -> dict[str, list[str]]:
+        return files_by_heading(self._view.reader)
+
+    def _find_heir(self, path: str, fragment: str) -> Heir | None:
+        """None unless it is certain. `path` may be a file that was deleted."""
+        name = caseless(fragment.rpartition("#")[2])
+        for loss in (self._loss_in_history(path, name), self._loss_in_git(path, name)):
+            if loss and (heir := self._renamed(path, loss.anchor) or self._moved(path, loss)):
+                return heir
+        return None
+
+    def origins(self, path: str, line: int) -> set[str]:
+        """The other files that the section at `line` was cut from."""
+        document = self._view.documents.get(path)
+        sections = [section for section in document.sections if section.line <= line] if document else []
+        return self._origins(path, sections[-1]) if sections and sections[-1].level else set()
+
+    def _find_origins(self, path: str, section: Section) -> set[str]:
+        document = self._view.documents.get(path)
+        suspects = [*self._history_by_title.get(section.title, ()), *self._cut_in_same_commits(path, section)]
+        return {
+            self._whereabouts.files.get(other) or other
+            for other, lost in suspects
+            if document and not lost.heir and is_section_of(lost, document, section)
+        } - {path}
+
+    @functools.cached_property
+    def _history_by_title(self) -> dict[str, list[tuple[str, LostAnchor]]]:
+        found: dict[str, list[tuple[str, LostAnchor]]] = {}
+        for change in self._whereabouts.changes:
+            for lost in _recorded(change):
+                found.setdefault(lost.section_title, []).append((change.path, lost))
+        return found
+
+    def _cut_in_same_commits(self, path: str, section: Section) -> Iterator[tuple[str, LostAnchor]]:
+        git = self._whereabouts.git
+        for number, _ in self._revisions_of(path)[: _EARLIER_COMMITS + 1]:
+            others = [each for each in git.commits[number] if self._view.documents.is_document(each.old_path)]
+            others = [each for each in others if each.old_blob][:_FILES_READ_PER_COMMIT]
+            texts = git.texts([each.old_blob for each in others])
+            for other in others:
+                if section.title in texts.get(other.old_blob, ""):
+                    now = self._whereabouts.files.get(other.old_path) or other.old_path
+                    yield from ((now, lost) for lost in self._lost_since(now, other.old_blob))
+
+    def _changes_of(self, path: str) -> list[Change]:
+        paths = (path, *self._whereabouts.former_paths(path))
+        changes = [change for each in paths for change in self._whereabouts.changes_by_path.get(each, ())]
+        return sorted(changes, key=lambda change: change.id)
+
+    def _loss_in_history(self, path: str, name: str) -> _Loss | None:
+        """The last time that `name` was lost, followed through the renames since."""
+        loss: _Loss | None = None
+        for change in self._changes_of(path):
+            recorded = _recorded(change)
+            heir = loss.anchor.heir if loss else ""
+            if lost := _named(recorded, name) or next((each for each in recorded if each.name == heir), None):
+                loss = _Loss(lost, time=change.at)
+        return loss
+
+    def _loss_in_git(self, path: str, name: str) -> _Loss | None:
+        revisions = self._revisions_of(path)[:_VERSIONS_READ]
+        self._whereabouts.git.texts([revision.old_blob for _, revision in revisions])  # In one call to git.
+        for number, revision in revisions:
+            if lost := _named(self._lost_since(path, revision.old_blob), name):
+                return _Loss(lost, commit=number)
+        return None
+
+    def _revisions_of(self, path: str) -> list[tuple[int, Revision]]:
+        """With the number of their commit, the latest first."""
+        paths = (path, *self._whereabouts.former_paths(path))
+        found = [each for name in paths for each in self._revisions_by_path.get(name, ())]
+        return sorted(found, key=lambda each: each[0], reverse=True)
+
+    @functools.cached_property
+    def _revisions_by_path(self) -> dict[str, list[tuple[int, Revision]]]:
+        found: dict[str, list[tuple[int, Revision]]] = {}
+        for number, commit in enumerate(self._whereabouts.git.commits):
+            for revision in commit:
+                found.setdefault(revision.old_path, []).append((number, revision))
+        return found
+
+    def _old_version(self, path: str, blob: str) -> Document:
+        return parse(self._whereabouts.git.texts([blob]).get(blob, ""), self._view.scope.dialect(path))
+
+    def _compare_with_blob(self, path: str, blob: str) -> list[LostAnchor]:
+        return lost_anchors(self._old_version(path, blob), self._view.documents.get(path) or parse(""))
+
+    def _renamed(self, path: str, lost: LostAnchor) -> Heir | None:
+        document = self._view.documents.get(path)
+        if document is None or not lost.heir:
+            return None
+        heirs = [each for each in document.anchors if (each.name, each.title) == (lost.heir, lost.heir_title)]
+        namesakes = [section for section in document.sections if section.title == lost.heir_title]
+        if len(namesakes) > 1:  # Numbered anchors may have shifted since, so the text must fit too.
+            renamed = lost._replace(section_title=lost.heir_title)
+            lines = [section.line for section in namesakes if is_section_of(renamed, document, section)]
+            heirs = [anchor for anchor in heirs if anchor.line in lines]
+        return Heir(path, heirs[0]) if heirs else None
+
+    def _moved(self, path: str, loss: _Loss) -> Heir | None:
+        lost, found = loss.anchor, []
+        for other in dict.fromkeys(self.files_by_heading.get(caseless(lost.section_title), ())):
+            document = (
+                self._view.documents.get(other) if other != path and self._gained(other, loss) else None
+            )
+            for section in document.sections if document else ():
+                if document and is_section_of(lost, document, section):
+                    found += [Heir(other, anchor) for anchor in _counterparts(lost, document, section)[:1]]
+        return found[0] if len(found) == 1 else None
+
+    def _gained(self, path: str, loss: _Loss) -> bool:
+        """Whether a file got the section when the other lost it. An old copy, such as a version, did not."""
+        title = loss.anchor.section_title
+        if loss.time is not None:
+            recent = [each for each in self._changes_of(path) if each.at >= loss.time - _EARLIER_SECONDS]
+            return any(change.kind == "added" or _adds_heading(change, title) for change in recent)
+        revisions = [(number, each) for number, each in self._revisions_of(path) if each.path]
+        return any(
+            all(section.title != title for section in self._old_version(path, revision.old_blob).sections)
+            for number, revision in revisions[:_VERSIONS_READ]
+            if number >= loss.commit - (_EARLIER_COMMITS if revision.old_blob else 0)
+        )
+
+
+def _recorded(change: Change) -> list[LostAnchor]:
+    return [LostAnchor(*fields) for fields in change.details.get("sections", ())]
+
+
+def _named(anchors: list[LostAnchor], name: str) -> LostAnchor | None:
+    """A wiki link gives a heading's title, and other links its anchor."""
+    by_name = (anchor for anchor in anchors if caseless(anchor.name) == name)
+    by_title = (anchor for anchor in anchors if caseless(anchor.title) == name)
+    return next(by_name, None) or next(by_title, None)
+
+
+def _adds_heading(change: Change, title: str) -> bool:
+    headings = [heading for hunk in change.details.get("hunks", ()) for heading in hunk["headings"]]
+    return title in headings or title in change.details.get("text", "")
+
+
+def _counterparts(lost: LostAnchor, document: Document, section: Section) -> list[Anchor]:
+    """The anchors in a moved section that may stand for the lost one, best first."""
+    inside = [anchor for anchor in document.anchors if section.line <= anchor.line <= section.last_line]
+    same_name = [anchor for anchor in inside if anchor.name == lost.name]
+    return same_name + [anchor for anchor in inside if anchor.kind == "heading" and lost.title]
