@@ -52,6 +52,7 @@ import {
   b,
 } from "@site/docs/b.md";
 import logo from '../logo.png';
+import Readme from 'package/README.md';
 import script from './script.js';
 import source from '!!raw-loader!./c.md';
 
@@ -69,8 +70,8 @@ def test_only_known_components_are_plain_links():
 
 def test_anchors():
     text = "<Tab>\n      ## In a tab\n</Tab>\n\n## B {/* #own */}\n\n"
-    text += ":::tip\n## C {#c1}\n:::\n\n<i id='d' x={{}} />"
-    assert [anchor.name for anchor in parse(text, MDX).anchors] == ["in-a-tab", "own", "c1", "d"]
+    text += ":::tip\n## C {#c1}\n## E \\{#e1\\}\n:::\n\n<i id='d' x={{}} />"
+    assert [anchor.name for anchor in parse(text, MDX).anchors] == ["in-a-tab", "own", "c1", "e1", "d"]
 
 
 def test_text_is_kept_for_search_and_markup_is_not():

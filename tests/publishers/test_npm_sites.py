@@ -39,6 +39,11 @@ REDIRECTS = {"static/_redirects": "/old/* /docs/:splat\n/out https://a.example 3
 VERCEL = {"vercel.json": '{"redirects": [{"source": "/b", "destination": "/a"}]}'}
 TABLE = {"docs/a.md": "import Rows from '@site/src/components/Table';\n\n<Rows />\n"}
 CATEGORY = {"docs/b/_category_.yml": "link:\n  type: generated-index\n  slug: /all\n"}
+OPAQUE = {
+    "web/docusaurus.config.js": "module.exports = require('x')",
+    "docs/a.md": "## Part",
+    "docs/from.md": "",
+}
 OWN_IDS = """import {defineCollection} from 'astro:content'; import {docsLoader} from 'loaders';
 export const collections = {docs: defineCollection({loader: docsLoader({generateId})})};"""
 
@@ -65,10 +70,14 @@ CASES = {
         "component",
     ),
     "a component without ids": (docusaurus() | TABLE | {"src/components/Table.js": "<tr/>"}, "a#b", "broken"),
-    "a plugin for headings": (docusaurus(options="remarkPlugins: [require('heading-ids')]"), "a#b", "plugin"),
+    "a plugin for headings": (
+        docusaurus(options="remarkPlugins: [require('heading-ids')]"),
+        "a#b",
+        "markdown-plugin",
+    ),
     "a plugin for formulas": (docusaurus(options="remarkPlugins: [require('remark-math')]"), "a#b", "broken"),
     "rewrites by a function": (vitepress("rewrites: (id) => id.slice(3)"), "/gone", "computed-setting"),
-    "its own slugs": (vitepress("markdown: {anchor: {slugify}}"), "a#b", "computed-setting"),
+    "its own slugs": (vitepress("markdown: {anchor: {slugify}}"), "a#b", "markdown-plugin"),
     "a dynamic route": (vitepress() | {"ports/[port].md": ""}, "/ports/kiel", "generated"),
     "below a dynamic route": (vitepress() | {"ports/[port].md": ""}, "/ports/kiel/b", "broken"),
     "a character reference": (vitepress() | {"a.md": "## A &amp; B\n"}, "a#a-amp-b", "generated"),
@@ -88,6 +97,14 @@ CASES = {
         "a.md",
     ),
     "its own ids": (starlight() | {"src/content.config.ts": OWN_IDS}, "/B/", "computed-setting"),
+    "a link that the settings excuse": (vitepress(r"ignoreDeadLinks: [/^\/play/]"), "/play/go", "ignored"),
+    "a link that they do not": (vitepress(r"ignoreDeadLinks: ['/play', /^http/]"), "/plays", "broken"),
+    "an upper-case suffix": (vitepress() | {"B.MD": ""}, "/B", "B.MD"),
+    "a computed base and a route": (starlight("base: env.BASE"), "/pricing/", "computed-base"),
+    "a computed base and a relative link": (starlight("base: env.BASE"), "../gone/", "broken"),
+    "a hook without routes": (starlight(options="plugins: [{hooks: {setup() {}}}]"), "/b/", "broken"),
+    "a hook with routes": (starlight(options="plugins: [{hooks: {a() { injectRoute() }}}]"), "/b/", "plugin"),
+    "settings from a package": (OPAQUE, "/docs/a#part", "a.md"),
     "Astro's locales": (starlight("i18n: {defaultLocale: 'en', locales: ['en', 'fr']}"), "/fr/a/", "a.md"),
 }
 
@@ -149,6 +166,14 @@ def test_a_setting_follows_the_folder_that_it_names(root):
     run("mv", "docs", "site/manual", cwd=root)
     assert "path: 'manual'" in (root / "site/docusaurus.config.js").read_text()
     assert (root / "site/manual/index.md").read_text() == "[x](/docs/a)\n"
+
+
+def test_an_imported_vue_component_follows_the_page(root):
+    page = "<script setup>\nimport A from '%sA.vue'\n</script>\n\n```js\nimport B from './B.vue'\n```\n"
+    run("init", cwd=write(root, vitepress() | {"A.vue": "", "from.md": page % "./"}))
+    run("mv", "from.md", "b/from.md", cwd=root)
+    assert (root / "b/from.md").read_text() == page % "../"
+    assert run("check", cwd=root).json["problems"] == []
 
 
 def test_a_change_to_an_imported_setting_applies_at_once(root, start_editor):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import re
 from collections.abc import Iterable, Iterator
@@ -16,52 +15,23 @@ from md_graph.publishers.addresses import as_base, host_and_base
 from md_graph.publishers.docusaurus_routes import doc_id, is_listing, page_slug
 from md_graph.publishers.docusaurus_settings import Collection, Locale
 from md_graph.publishers.docusaurus_sidebars import sidebar_entries
+from md_graph.publishers.docusaurus_syntax import Markup, read_markup
 from md_graph.publishers.finder import Finder
-from md_graph.publishers.javascript.values import TRUE, Constant
+from md_graph.publishers.javascript.values import TRUE, UNKNOWN, Constant
 from md_graph.publishers.npm.code_files import page_file
 from md_graph.publishers.npm.navigation import files_of, links_of
 from md_graph.publishers.npm.patterns import matches_glob
 from md_graph.publishers.npm.redirects import host_redirects
-from md_graph.publishers.npm.script import (
-    COMPUTED,
-    Script,
-    anchor_doubts,
-    is_literal_list,
-    plugins_in,
-)
+from md_graph.publishers.npm.script import Script, is_literal_list
 from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, is_draft
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Edition, Miss
-from md_graph.syntax.containers import CONTAINER
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
-from md_graph.syntax.mdx import MDX, STATEMENTS, WRAPPING_FENCE
-from md_graph.syntax.slugs import github_slug, is_word_character
 
 _CODE_PAGES = (".js", ".jsx", ".ts", ".tsx")
-_MARKDOWN_PLUGINS = (
-    "remarkPlugins",
-    "rehypePlugins",
-    "beforeDefaultRemarkPlugins",
-    "beforeDefaultRehypePlugins",
-)
+_DEFAULT_MARKUP = Markup()
 _VERSION_PREFIX = re.compile("^version-[0-9][^/]*/")  # Docusaurus 2 put it before the ids of old versions.
-_BEFORE_VERSION_3 = re.compile(r'"@docusaurus/core":\s*"\D?2\.')
-
-
-def _slug_in_same_case(text: str) -> str:
-    return "".join(letter for letter in text if letter in " -" or is_word_character(letter)).replace(" ", "-")
-
-
-@functools.cache
-def _dialect(is_mdx: bool, keeps_case: bool) -> Dialect:
-    commonmark = Dialect(
-        braces="id", block_rules=(CONTAINER, STATEMENTS, WRAPPING_FENCE), heading_id=MDX.heading_id
-    )
-    slug = _slug_in_same_case if keeps_case else github_slug
-    return dataclasses.replace(
-        MDX if is_mdx else commonmark, slug=slug, numbers_across_includes=False, links_titles=False
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,13 +44,12 @@ class Docusaurus(NpmSite):
     are_locales_known: bool = True
     trailing_slash: bool | None = None
     serves_html: bool = False  # `/a.html` leads to `/a`.
-    mdx_suffixes: tuple[str, ...] = (".md", ".mdx")
-    keeps_case: bool = False
+    markup: Markup = _DEFAULT_MARKUP
 
     @classmethod
     def read(cls, settings: Settings) -> Self:
-        script = Script(settings)
-        config, markdown = script.value, script.value["markdown"]
+        script = Script(settings, without_file=UNKNOWN)
+        config = script.value
         plugins, locales = reading.content_plugins(script), reading.read_locales(script)
         folders: dict[str, Collection] = {}
         for kind, options in plugins:
@@ -88,11 +57,9 @@ class Docusaurus(NpmSite):
                 folders.setdefault(folder, collection)
         static = [each for each in config["staticDirectories"].elements if each.texts] or [Constant("static")]
         public = tuple(script.folder_at(each, "static") for each in static)
-        base, slash = as_base(config["baseUrl"].text()), config["trailingSlash"]
+        base, slash = script.base(config["baseUrl"]), config["trailingSlash"]
         trailing_slash = slash == TRUE if slash.is_constant and not slash.is_absent else None
-        mdx_suffixes = {"detect": (".mdx",), "md": ()}.get(markdown["format"].text(), (".md", ".mdx"))
-        if not markdown["parseFrontMatter"].is_absent:
-            script.note_computed("parseFrontMatter")
+        reading.note_markdown_code(script, [options for _, options in plugins])
         navigation = (*script.folder_entries, *reading.menu_entries(config))
         sidebars = [each.sidebars for each in folders.values() if settings.has_file(each.sidebars)]
         return cls(
@@ -102,27 +69,21 @@ class Docusaurus(NpmSite):
             public=public,
             host=host_and_base(config["url"].text())[0],
             base=base,
-            is_base_known=config["baseUrl"].is_constant,
             navigation=navigation,
             link_files=tuple(dict.fromkeys((*map(settings.path, sidebars), *files_of(navigation)))),
             locales=locales,
             are_locales_known=is_literal_list(config["i18n"]["locales"]),
             trailing_slash=trailing_slash,
             serves_html=trailing_slash is False or reading.redirects_html(script),
-            # The first MDX, up to Docusaurus 2, kept CommonMark's indented code and HTML blocks.
-            mdx_suffixes=() if _BEFORE_VERSION_3.search(settings.text("package.json")) else mdx_suffixes,
-            keeps_case=markdown["anchors"]["maintainCase"] == TRUE,
+            markup=read_markup(script),
             redirects=(*reading.read_redirects(script, base), *host_redirects(settings, public)),
             aliases=(("@site/", "."),),
             components=("src/components", "src/theme"),
-            anchor_doubts=anchor_doubts(
-                plugins_in(*(each[key] for _, each in plugins for key in _MARKDOWN_PLUGINS))
-            ),
             doubts=script.doubts,
         )
 
     def syntax(self, path: str) -> Dialect:
-        return _dialect(path.lower().endswith(self.mdx_suffixes), self.keeps_case)
+        return self.markup.dialect(path)
 
     @functools.cached_property
     def _by_folder(self) -> dict[str, Collection]:
@@ -180,7 +141,7 @@ class Docusaurus(NpmSite):
                 if self._collection_of(match.path) == collection:
                     return match
         folder = next((name for name, each in self._by_folder.items() if each in collections), self.root)
-        miss = self.missing_file(find, f"{join(folder, path)}.md", next(iter(self.doubts), None))
+        miss = self.missing_file(find, f"{join(folder, path)}.md", self.page_doubt)
         return miss._replace(why=f"No page in '{folder}' has the id '{path}'.")
 
     def edition(self, path: str) -> Edition:
@@ -229,7 +190,7 @@ class Docusaurus(NpmSite):
         return None
 
     def _not_linked(self, find: Finder, source: str, path: str, files: list[Match]) -> Match | Miss:
-        if files and any(doubt.reason == COMPUTED for doubt in self.doubts):
+        if files and self.are_routes_guessed:
             return files[0]
         if files and (address := find.route_of(files[0].path)):
             return Miss(why=f"Docusaurus follows file links only within one plugin. Link to '{address}'.")
@@ -238,7 +199,7 @@ class Docusaurus(NpmSite):
         folder = (self.source_of(source) or "") if path.startswith("/") else parent(source)
         expected = join(folder, path)
         # Plugins that write pages, as for an API, give them a folder of their own.
-        doubt = None if find.children(parent(expected)) else next(iter(self.doubts), None)
+        doubt = None if find.children(parent(expected)) else self.page_doubt
         return self.missing_file(find, expected, doubt)
 
     def _at_route(self, find: Finder, base: str, url: str) -> Match | Miss:
@@ -276,7 +237,7 @@ class Docusaurus(NpmSite):
         for folder, collection, slug in self._slugs_in(below_base):
             if collection.kind == "pages" and (match := page_file(find, folder, slug, _CODE_PAGES)):
                 return match if slug else GENERATED
-            if is_listing(find, self.root, folder, collection, slug):
+            if find.children(folder) and is_listing(find, self.root, folder, collection, slug):
                 return GENERATED
         return GENERATED if below_base.rstrip("/") in ("search", "opensearch.xml") else None
 

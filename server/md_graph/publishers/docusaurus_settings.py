@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from md_graph.paths import join, relative
 from md_graph.publishers.addresses import as_base
-from md_graph.publishers.javascript.values import ABSENT, FALSE, TRUE, Array, Function, Value
+from md_graph.publishers.javascript.values import ABSENT, FALSE, TRUE, UNKNOWN, Array, Function, Value
 from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
-from md_graph.publishers.npm.script import Plugin, Script, is_literal_list, plugins_in, texts_in
+from md_graph.publishers.npm.script import Plugin, Script, hooks_in, is_literal_list, plugins_in, texts_in
 
 Kind = Literal["docs", "blog", "pages"]
 
@@ -23,6 +23,12 @@ _DEFAULTS: dict[Kind, tuple[str, str]] = {  # The folder and the route.
 _PARTIALS = ("**/_*", "**/__tests__/**")
 _CURRENT = "current"
 _OFFICIAL = re.compile(r"(?:@docusaurus/(?:plugin-|preset-)?)?([\w-]+)")
+_MARKDOWN_PLUGINS = (
+    "remarkPlugins",
+    "rehypePlugins",
+    "beforeDefaultRemarkPlugins",
+    "beforeDefaultRehypePlugins",
+)
 _PAGE_HOOKS = ("loadContent", "contentLoaded", "allContentLoaded", "postBuild")
 
 
@@ -65,6 +71,8 @@ def content_plugins(script: Script) -> list[tuple[Kind, Value]]:
         # A preset that wraps the classic one takes the same options.
         if official_name(preset) == "classic" or "docs" in preset.options.names:
             found += [(kind, preset.options[kind]) for kind in _DEFAULTS if preset.options[kind] != FALSE]
+        elif not preset.name:
+            found += [(kind, UNKNOWN) for kind in _DEFAULTS]
     for plugin in plugins_in(config["plugins"]):
         kind = next((kind for kind in _DEFAULTS if official_name(plugin) == f"content-{kind}"), None)
         if kind:
@@ -89,6 +97,19 @@ def _may_add_pages(script: Script, plugin: Plugin) -> bool:
     return not all(hooks[name].is_absent for name in _PAGE_HOOKS)
 
 
+def note_markdown_code(script: Script, all_options: list[Value]) -> None:
+    markdown = script.value["markdown"]
+    if not markdown["parseFrontMatter"].is_absent:
+        script.note_computed("parseFrontMatter")
+    script.note_markdown_plugins(hooks_in(markdown, "preprocessor"))
+    script.note_markdown_plugins(
+        plugins_in(*(each[key] for each in all_options for key in _MARKDOWN_PLUGINS))
+    )
+    script.note_markdown_plugins(
+        each for each in plugins_in(script.value["plugins"]) if "include" in each.name
+    )
+
+
 def read_locales(script: Script) -> tuple[Locale, ...]:
     """All but the default one. Where code lists them, those that have translations."""
     i18n = script.value["i18n"]
@@ -110,6 +131,8 @@ def collections(
     """The folders of one plugin."""
     default_folder, default_route = _DEFAULTS[kind]
     script.text(options, "path", default_folder)
+    if not options["path"].is_constant and kind == "docs" and not script.settings.has_folder(default_folder):
+        default_folder = "../docs"  # The other usual place.
     folder, plugin = script.folder_at(options["path"], default_folder), options["id"].text("default")
     if not options["numberPrefixParser"].is_constant:
         script.note_computed("numberPrefixParser")

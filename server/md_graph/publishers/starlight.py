@@ -15,13 +15,13 @@ from md_graph.publishers.finder import Finder
 from md_graph.publishers.npm.code_files import is_dynamic_route, page_file
 from md_graph.publishers.npm.navigation import files_of
 from md_graph.publishers.npm.redirects import host_redirects
-from md_graph.publishers.npm.script import Script, anchor_doubts
+from md_graph.publishers.npm.script import UNKNOWN_BASE, Script
 from md_graph.publishers.npm.site import GENERATED, LOCALE, NpmSite, folder_match, is_draft
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Edition, Miss
 from md_graph.publishers.starlight_settings import (
     Locales,
-    note_own_ids,
+    docs_folder,
     plugin_folders,
     read_aliases,
     read_locales,
@@ -72,17 +72,16 @@ class Starlight(NpmSite):
         script.text(config, "srcDir", "src")
         source = script.folder_at(config["srcDir"], "src")
         public = (script.folder_at(config["publicDir"], "public"),)
-        base = as_base(config["base"].text())
+        base = script.base(config["base"])
         markdown_plugins = read_markdown_plugins(config["markdown"])
-        note_own_ids(script, source)
+        script.note_markdown_plugins(markdown_plugins)
         navigation = (*script.folder_entries, *sidebar_entries(options["sidebar"]))
         return cls(
             root=settings.folder,
-            sources=(join(source, "content/docs"), join(source, "pages")),
+            sources=(docs_folder(script, source), join(source, "pages")),
             public=public,
             host=host_and_base(config["site"].text())[0],
             base=base,
-            is_base_known=config["base"].is_constant,
             locales=read_locales(config, options),
             navigation=navigation,
             link_files=files_of(navigation),
@@ -92,7 +91,6 @@ class Starlight(NpmSite):
             redirects=(*read_redirects(script, base), *host_redirects(settings, public)),
             aliases=read_aliases(script),
             components=(relative(join(source, "components"), settings.folder),),
-            anchor_doubts=anchor_doubts(markdown_plugins),
             doubts=script.doubts,
         )
 
@@ -127,8 +125,12 @@ class Starlight(NpmSite):
 
     def follow_link(self, find: Finder, source: str, route: str, kind: LinkKind, path: str) -> Match | Miss:
         found = self.bundled_or_served(find, source, path, self.browse(route, path))
-        if isinstance(found, Match) or not find.is_document(path):
+        if isinstance(found, Match):
             return found
+        if not find.is_document(path):
+            # Links hold the base, so without it there is no telling which of them leave the site.
+            may_leave = path.startswith("/") and UNKNOWN_BASE in self.doubts
+            return found._replace(doubt=UNKNOWN_BASE) if may_leave else found
         folder = self.sources[0] if path.startswith("/") else parent(source)
         page = find.file(folder, path)
         if page and self.follows_file_links:

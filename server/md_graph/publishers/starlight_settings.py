@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from md_graph.paths import join, relative
-from md_graph.publishers.javascript.values import TRUE, UNKNOWN, Call, Value
+from md_graph.publishers.javascript.values import ABSENT, TRUE, UNKNOWN, Call, Function, Value
 from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import Plugin, Script, plugins_in
@@ -15,6 +15,7 @@ from md_graph.publishers.npm.script import Plugin, Script, plugins_in
 _PACKAGE = "@astrojs/starlight"
 # Plugins that add pages in one folder only: the option that names it, and its default.
 _FOLDER_OPTIONS = {"starlight-blog": ("prefix", "blog"), "starlight-typedoc": ("output", "api")}
+_ADDS_PAGES = re.compile("injectRoute|addIntegration|redirects|write|copy", re.IGNORECASE)
 _PARAMETER = re.compile(r"\[(\.\.\.)?(\w+)\]")
 
 
@@ -45,7 +46,9 @@ def starlight_options(script: Script) -> Value | None:
             return plugin.options
     settings = script.settings
     is_hidden = any(not plugin.adds_no_page for plugin in integrations)  # Code of its own may call Starlight.
-    if not settings.marker or (is_hidden and f'"{_PACKAGE}"' in settings.text("package.json")):
+    if not settings.marker:
+        return ABSENT
+    if is_hidden and f'"{_PACKAGE}"' in settings.text("package.json"):
         return UNKNOWN
     return UNKNOWN if is_hidden and _PACKAGE in settings.text(settings.marker) else None
 
@@ -75,9 +78,19 @@ def plugin_folders(script: Script, options: Value) -> tuple[str, ...]:
     for plugin in plugins_in(script.value["integrations"], options["plugins"]):
         if plugin.name in _FOLDER_OPTIONS:
             folders.append(script.text(plugin.options, *_FOLDER_OPTIONS[plugin.name]).strip("/"))
-        elif plugin.name != _PACKAGE and not plugin.adds_no_page:
+        elif plugin.name != _PACKAGE and _may_add_pages(plugin):
             script.note_plugin(plugin)
     return tuple(folders)
+
+
+def _may_add_pages(plugin: Plugin) -> bool:
+    if plugin.name:
+        return not plugin.adds_no_page
+    hooks = plugin.value["hooks"]
+    functions = [hooks[name] for name in hooks.names]
+    return hooks.has_unknown_names or any(
+        not isinstance(function, Function) or _ADDS_PAGES.search(function.code) for function in functions
+    )
 
 
 def sidebar_entries(sidebar: Value) -> Iterator[Entry]:
@@ -101,12 +114,16 @@ def read_markdown_plugins(markdown: Value) -> list[Plugin]:
     return list(plugins_in(*(options[key] for key in keys)))
 
 
-def note_own_ids(script: Script, source: str) -> None:
-    """A loader other than Starlight's plain one may give pages any slug."""
+def docs_folder(script: Script, source: str) -> str:
+    """A loader with code of its own may give pages any slug, which is noted as a doubt."""
     docs = script.module(join(source, "content.config"), "collections")["docs"]
     loader = docs.options["loader"] if isinstance(docs, Call) else UNKNOWN
-    if isinstance(loader, Call) and not (loader.function.name == "docsLoader" and not loader.arguments):
+    default = join(source, "content/docs")
+    if not isinstance(loader, Call):
+        return default
+    if loader.function.name not in ("docsLoader", "glob") or not loader.options["generateId"].is_absent:
         script.note_computed("loader")
+    return script.folder_at(loader.options["base"], relative(default, script.folder))
 
 
 def read_redirects(script: Script, base: str) -> Iterator[Redirect]:

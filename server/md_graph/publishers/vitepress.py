@@ -2,38 +2,47 @@
 
 from __future__ import annotations
 
+import glob
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Self
 
-from md_graph.model import Doubt, LinkKind, Match, Name
+from md_graph.model import Doubt, LinkKind, Match, Name, without_suffix
 from md_graph.paths import file_name, join, parent, relative
 from md_graph.publishers.addresses import as_base, host_and_base
 from md_graph.publishers.finder import Finder
-from md_graph.publishers.javascript.values import ABSENT, TRUE, Array, Object, Value, merged
+from md_graph.publishers.javascript.values import (
+    ABSENT,
+    TRUE,
+    Array,
+    Object,
+    RegularExpression,
+    Value,
+    merged,
+)
 from md_graph.publishers.npm.code_files import is_dynamic_route
 from md_graph.publishers.npm.navigation import Entry, entries_at, files_of
 from md_graph.publishers.npm.patterns import is_readable, matches_glob, rewritten
 from md_graph.publishers.npm.redirects import host_redirects
-from md_graph.publishers.npm.script import COMPUTED, Plugin, Script, anchor_doubts, texts_in
+from md_graph.publishers.npm.script import Plugin, Script, hooks_in, texts_in
 from md_graph.publishers.npm.site import GENERATED, NpmSite
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Edition, Miss
 from md_graph.syntax.containers import CONTAINER
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
-from md_graph.syntax.front_matter_links import front_matter_links
-from md_graph.syntax.vitepress import INCLUDE_LINE, INLINE_INCLUDE, included_lines
+from md_graph.syntax.vitepress import INCLUDE_LINE, INLINE_INCLUDE, add_other_links, included_lines
 
 _EMOJI_CODE = re.compile(r"(?<!\w):(?:[a-z][a-z0-9_+-]*|[+-]1|100):(?!\w)")
 _DROPPED = re.compile(r"[\u0300-\u036f\x00-\x1f]")
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
-_LINK_KEYS = ("hero.actions.link", "features.link", "prev.link", "next.link")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp);")
 _ENTITY_IN_SLUG = Doubt("generated", "VitePress keeps the name of a character reference in an anchor.", "")
-_OWN_SLUGS = Doubt(COMPUTED, "The site's own code makes its anchors.")
+_IGNORED_LINK = Doubt("ignored", "`ignoreDeadLinks` says that something else is published there.")
+_PLAIN_EXPRESSION = re.compile(r"(\^?)((?:[\w/-]|\\[./-])+)(\$?)")
 
 
 def _slug(text: str) -> str:
@@ -47,7 +56,7 @@ _DIALECT = Dialect(
     block_rules=(CONTAINER, INCLUDE_LINE),
     inline_rules=(INLINE_INCLUDE,),
     included_lines=included_lines,
-    finish=front_matter_links("nav", _LINK_KEYS),
+    finish=add_other_links,
 )
 
 
@@ -63,6 +72,7 @@ class VitePress(NpmSite):
 
     rewrites: tuple[tuple[str, str], ...] = ()
     excluded: tuple[str, ...] = ()
+    ignored_links: tuple[str, ...] = ()
     locales: tuple[str, ...] = ()
     has_clean_urls: bool = False
 
@@ -77,6 +87,9 @@ class VitePress(NpmSite):
         public = (config["vite"]["publicDir"].path(source, "public"),)
         locales = tuple(name.strip("/") for name in config["locales"].names if name != "root")
         navigation = _navigation(script, config, [source, *(join(source, locale) for locale in locales)])
+        script.note_markdown_plugins(hooks_in(config["markdown"], "config", "preConfig"))
+        if hooks_in(config["markdown"]["anchor"], "slugify", "slugifyWithState", "getTokensText"):
+            script.note_markdown_plugins([Plugin("`anchor.slugify`", ABSENT, ABSENT)])
         return cls(
             root=settings.folder,
             sources=(source,),
@@ -93,7 +106,7 @@ class VitePress(NpmSite):
             redirects=tuple(host_redirects(settings, public)),
             aliases=tuple((prefix, relative(source, settings.folder)) for prefix in ("@/", "@")),
             components=(".vitepress", "components", relative(join(source, "components"), settings.folder)),
-            anchor_doubts=_anchor_doubts(config["markdown"]),
+            ignored_links=_ignored_links(config["ignoreDeadLinks"]),
             doubts=script.doubts,
         )
 
@@ -109,13 +122,13 @@ class VitePress(NpmSite):
         return page[1:]
 
     def _published(self, page: str) -> str:
-        stem = page.removesuffix(".md")
+        stem = without_suffix(page)
         if file_name(stem) == "index":
             return stem.removesuffix("index")
         return stem if self.has_clean_urls else stem + ".html"
 
     def routes(self, path: str, document: Document) -> Iterator[Name]:
-        if path.endswith(".md") and not matches_glob(relative(path, self.sources[0]), self.excluded):
+        if path.lower().endswith(".md") and not matches_glob(relative(path, self.sources[0]), self.excluded):
             yield Name("route", self.base + self._published(self._output(path)))
 
     def edition(self, path: str) -> Edition:
@@ -127,7 +140,7 @@ class VitePress(NpmSite):
         # VitePress adds the base to every Markdown link, and Vue to an image's. Other HTML has to hold it.
         has_base = not is_markdown_link and path.startswith(self.base)
         url = self.base + path[1:] if path.startswith("/") and not has_base else self.browse(route, path)
-        if is_markdown_link and url.endswith(".md"):
+        if is_markdown_link and url.lower().endswith(".md"):
             found = self._at_page(find, self._published(url))
             if isinstance(found, Miss):
                 return found._replace(
@@ -162,6 +175,8 @@ class VitePress(NpmSite):
         return super().anchor_doubt(find, page, fragment)
 
     def made_by_code(self, find: Finder, below_base: str) -> Doubt | None:
+        if any(fnmatchcase("/" + below_base.removesuffix(".html"), each) for each in self.ignored_links):
+            return _IGNORED_LINK
         return GENERATED if is_dynamic_route(find, self.sources[0], below_base) else None
 
 
@@ -197,9 +212,12 @@ def _menu_entries(menu: Value) -> Iterator[Entry]:
                 yield from entries_at(item["link"], item["text"].text(), base.text())
 
 
-def _anchor_doubts(markdown: Value) -> tuple[Doubt, ...]:
-    anchor = markdown["anchor"]
-    if any(name in anchor.names for name in ("slugify", "slugifyWithState", "getTokensText")):
-        return (_OWN_SLUGS,)
-    hooks = [markdown[name] for name in ("config", "preConfig") if not markdown[name].is_absent]
-    return anchor_doubts(Plugin("", hook, hook) for hook in hooks)
+def _ignored_links(value: Value) -> tuple[str, ...]:
+    """As globs. Of regular expressions, those count that are plain text."""
+    globs: list[str] = []
+    for element in value.elements:
+        globs += map(glob.escape, element.texts)
+        if isinstance(element, RegularExpression) and (plain := _PLAIN_EXPRESSION.fullmatch(element.source)):
+            start, end = "" if plain[1] else "*", "" if plain[3] else "*"
+            globs.append(start + plain[2].replace("\\", "") + end)
+    return tuple(globs)

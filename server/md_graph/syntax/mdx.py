@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from md_graph.model import Link, is_markdown
+from md_graph.model import Anchor, Link, is_markdown
 from md_graph.syntax import jsx
 from md_graph.syntax.containers import CONTAINER, EVERY_BLOCK, first_character, push_paragraph
 from md_graph.syntax.dialect import BlockRule, Dialect, InlineRule
@@ -36,7 +36,9 @@ _WRAPPING_FENCE = re.compile(r"(`{3,4}) *mdx-code-block[ \t]*")
 
 
 def _names_a_file(specifier: str) -> bool:
-    return (is_markdown(specifier) and "!" not in specifier) or bool(_OWN_FILE.fullmatch(specifier))
+    """A path that starts with a name belongs to a package, or to a loader such as `!raw-loader!`."""
+    is_page = is_markdown(specifier) and specifier.startswith((".", "/", "@", "~"))
+    return is_page or bool(_OWN_FILE.fullmatch(specifier))
 
 
 def _line_at(state: StateBlock, offset: int, first_line: int) -> int:
@@ -84,8 +86,16 @@ def _statements(state: StateBlock, line: int, end_line: int, silent: bool) -> bo
     end = jsx.statements_end(state.src, start, state.eMarks[end_line - 1])
     state.line = _line_at(state, end, line) + 1
     state.push("container_open", "div", 1).map = [line, state.line]
-    imports = list(_imports(state, line, start, end))
-    push_found(state, line, state.line, imports)
+    imports: list[Link] = []
+    anchors: list[Anchor] = []
+    for found in _imported(state.src, start, end):
+        if _names_a_file(found[1]):
+            imports.append(
+                block_link(state, "include", _line_at(state, found.start(1), line), *found.span(1))
+            )
+        elif is_markdown(found[1]) and "!" not in found[1]:
+            anchors.append(Anchor("*", line, "pattern"))  # A package's page may have any heading.
+    push_found(state, line, state.line, imports, anchors)
     # Either keeps the text searchable. An include inside a code block would bring no headings.
     code = state.push("html_block" if imports else "code_block", "", 0)
     code.content = state.src[start:end]
@@ -94,15 +104,15 @@ def _statements(state: StateBlock, line: int, end_line: int, silent: bool) -> bo
     return True
 
 
-def _imports(state: StateBlock, line: int, start: int, end: int) -> Iterator[Link]:
+def _imported(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     in_template = False  # An exported code sample has imports of its own.
     position = start
-    for found in _IMPORTED.finditer(state.src, start, end):
-        if state.src.count("`", position, found.start()) % 2:
+    for found in _IMPORTED.finditer(text, start, end):
+        if text.count("`", position, found.start()) % 2:
             in_template = not in_template
         position = found.start()
-        if not in_template and _names_a_file(found[1]):
-            yield block_link(state, "include", _line_at(state, found.start(1), line), *found.span(1))
+        if not in_template:
+            yield found
 
 
 def _wrapping_fence(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
@@ -203,5 +213,5 @@ MDX = Dialect(
         InlineRule("mdx_expression", "{", _inline_expression),
     ),
     disabled=("code", "html_block"),
-    heading_id=re.compile(r"(?:\{/\*|<!--) *#([^\s*]+)[^{}<>]*(?:\*/\}|-->)$"),
+    heading_id=re.compile(r"(?:\{/\*|<!--|\\\{) *#([^\s*\\{}<>]+)[^{}<>]*(?:\}|-->)$"),
 )

@@ -22,6 +22,7 @@ from md_graph.publishers.javascript.values import (
     Function,
     Imported,
     Object,
+    RegularExpression,
     Value,
     either,
     merged,
@@ -90,6 +91,8 @@ class Evaluator:
                 return scope.find(text_of(node)) or _global(text_of(node), scope)
             case "meta_property":
                 return Object({"url": lambda: _file(scope), "dirname": lambda: _folder(scope)}, is_open=True)
+            case "regex":
+                return RegularExpression(text_of(node.child_by_field_name("pattern")))
             case "array":
                 return Array(self._elements(node, scope))
             case "object":

@@ -152,6 +152,11 @@ class Function(Value):
 
 
 @dataclass(frozen=True)
+class RegularExpression(Value):
+    source: str
+
+
+@dataclass(frozen=True)
 class Imported(Value):
     """Something from a package, whose code is not read."""
 

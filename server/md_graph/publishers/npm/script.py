@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from md_graph.model import Doubt
 from md_graph.paths import join, relative
+from md_graph.publishers.addresses import as_base
 from md_graph.publishers.javascript import read_settings
 from md_graph.publishers.javascript.values import (
     ABSENT,
-    UNKNOWN,
     Array,
     Call,
     Constant,
@@ -21,8 +21,12 @@ from md_graph.publishers.javascript.values import (
 )
 from md_graph.publishers.npm.navigation import Entry, folder_entries_at
 from md_graph.publishers.settings import Settings
+from md_graph.publishers.site import BASE_SETTING
 
+# The reasons of doubts. The first is about routes, the second about anchors alone.
 COMPUTED = "computed-setting"
+MARKDOWN_PLUGIN = "markdown-plugin"
+UNKNOWN_BASE = Doubt("computed-base", "Only running the site's code would tell its base path.", BASE_SETTING)
 
 # Words in the names of packages that add no page: looks, search, analytics, diagrams and other frameworks.
 _ADDS_NO_PAGE = re.compile(
@@ -57,6 +61,11 @@ class Plugin(NamedTuple):
         return not self.description or bool(_ADDS_ANCHORS.search(self.description))
 
 
+def hooks_in(options: Value, *keys: str) -> list[Plugin]:
+    """Functions in the settings that do a plugin's work."""
+    return [Plugin("", ABSENT, options[key]) for key in keys if not options[key].is_absent]
+
+
 def plugins_in(*lists: Value) -> Iterator[Plugin]:
     """Each is written as `name`, `[name, options]` or `name(options)`."""
     for element in (element for value in lists for element in value.elements):
@@ -70,20 +79,14 @@ def plugins_in(*lists: Value) -> Iterator[Plugin]:
                 yield Plugin(value.text(), options, value)
 
 
-def anchor_doubts(plugins: Iterable[Plugin]) -> tuple[Doubt, ...]:
-    names = [plugin.name or "of this project" for plugin in plugins if plugin.may_add_anchors]
-    return tuple(
-        Doubt("plugin", f"The Markdown plugin {name} may add anchors.") for name in dict.fromkeys(names)
-    )
-
-
 class Script:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, without_file: Value = ABSENT) -> None:
+        """`without_file` stands for the settings of a site that the user has named, and that has none."""
         self.settings = settings
         self.folder = settings.folder
         self._doubts: list[Doubt] = []
         self.folder_entries: list[Entry] = []  # The settings that `folder_at` has read.
-        self.value = self.module(join(self.folder, settings.marker)) if settings.marker else UNKNOWN
+        self.value = self.module(join(self.folder, settings.marker)) if settings.marker else without_file
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -101,6 +104,17 @@ class Script:
 
     def note_plugin(self, plugin: Plugin) -> None:
         self._doubts.append(Doubt("plugin", f"The plugin {plugin.name or 'in the settings'} may add pages."))
+
+    def note_markdown_plugins(self, plugins: Iterable[Plugin]) -> None:
+        for plugin in plugins:
+            if plugin.may_add_anchors:
+                name = plugin.name or "in the settings"
+                self._doubts.append(Doubt(MARKDOWN_PLUGIN, f"The Markdown plugin {name} may add anchors."))
+
+    def base(self, value: Value) -> str:
+        if not value.is_constant:
+            self._doubts.append(UNKNOWN_BASE)
+        return as_base(value.text())
 
     def text(self, options: Value, key: str, default: str) -> str:
         """A setting that routes depend on. Where code computes it, the first literal or else the default."""

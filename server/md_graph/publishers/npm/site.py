@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 from urllib.parse import quote, unquote, urljoin
 
 from md_graph.model import Doubt, Link, LinkKind, Match, Name
@@ -17,7 +16,7 @@ from md_graph.publishers.finder import Finder
 from md_graph.publishers.npm.code_files import has_computed_anchors
 from md_graph.publishers.npm.navigation import Entry, links_of
 from md_graph.publishers.npm.redirects import Redirect
-from md_graph.publishers.npm.script import COMPUTED
+from md_graph.publishers.npm.script import COMPUTED, MARKDOWN_PLUGIN, UNKNOWN_BASE
 from md_graph.publishers.site import OUTSIDE_SITE, Miss, Site
 from md_graph.syntax.document import Document
 
@@ -35,9 +34,9 @@ _MEDIA = re.compile(
     r".*\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|mp4|webm|mov|ogg|mp3|wav)", re.IGNORECASE
 )
 _SITE_FILES = re.compile(
-    r"404(?:\.html|/)?|sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:rss|feed|atom)\.\w+"
+    r"404(?:\.html|/)?|sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:rss|feed|atom)\.\w+|\w+\.(?:rss|atom)"
 )
-_MAX_BASE_DEPTH = 2
+_MAX_BASE_DEPTH = 3
 _MAX_REDIRECTS = 5
 
 
@@ -56,13 +55,18 @@ class NpmSite(Site):
     redirects: tuple[Redirect, ...] = ()
     aliases: tuple[tuple[str, str], ...] = ()  # The start of a path, and its folder as seen from `root`.
     components: tuple[str, ...] = ()  # Their folders, as seen from `root`.
-    anchor_doubts: tuple[Doubt, ...] = ()
-    is_base_known: bool = True
     # The links in the settings. No route depends on them, so editing a sidebar parses no page again.
     navigation: tuple[Entry, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    def with_base(self, base: str) -> Self:
-        return dataclasses.replace(super().with_base(base), is_base_known=True)
+    @property
+    def page_doubt(self) -> Doubt | None:
+        """Why the site may have pages that no file shows."""
+        doubts = (doubt for doubt in self.doubts if doubt != UNKNOWN_BASE and doubt.reason != MARKDOWN_PLUGIN)
+        return next(doubts, None)
+
+    @property
+    def are_routes_guessed(self) -> bool:
+        return any(doubt.reason == COMPUTED for doubt in self.doubts)
 
     def routes(self, path: str, document: Document) -> Iterator[Name]:
         """Its own address, and those where it stands in for a translation. An unpublished page has none."""
@@ -110,10 +114,8 @@ class NpmSite(Site):
             found = self.follow_link(find, source, route or self.base, kind, path)
         if isinstance(found, Match):
             return found
-        is_guess = found.doubt is not None and found.doubt.reason == COMPUTED
-        if (is_guess or route is None or kind == "component") and (
-            match := self._by_file(find, source, path)
-        ):
+        goes_by_file = self.are_routes_guessed or route is None or kind == "component"
+        if goes_by_file and (match := self._by_file(find, source, path)):
             return match
         if kind == "component" and found.doubt is None:
             return found._replace(doubt=_COMPONENT)
@@ -186,7 +188,7 @@ class NpmSite(Site):
 
     def _with_guessed_base(self, url: str) -> Iterator[str]:
         yield url
-        if not self.is_base_known:
+        if UNKNOWN_BASE in self.doubts:
             names = url.lstrip("/").split("/")
             for depth in range(min(len(names), _MAX_BASE_DEPTH + 1)):
                 yield self.base + "/".join(names[depth:])
@@ -212,14 +214,14 @@ class NpmSite(Site):
         miss = super().not_served(find, url)
         if miss.doubt is OUTSIDE_SITE:
             with_base = self.base + url.lstrip("/")
-            if not self.is_base_known:
+            if UNKNOWN_BASE in self.doubts:
                 return self.not_served(find, with_base)
             if url != "/" and (self.served(find, with_base) or self.made_by_code(find, url.lstrip("/"))):
                 return Miss(why=f"'{url}' is outside the site. With its base, the address is '{with_base}'.")
             return miss
         below_base = url.removeprefix(self.base).rstrip("/")
         paths = [join(folder, below_base) for folder in self.public] + self.likely_files(below_base)
-        return miss._replace(doubt=_IGNORED) if any(map(find.is_generated, paths)) else miss
+        return miss._replace(doubt=_IGNORED if any(map(find.is_generated, paths)) else self.page_doubt)
 
     def likely_files(self, below_base: str) -> list[str]:
         """Where the page at an address would be written."""
@@ -235,8 +237,9 @@ class NpmSite(Site):
             yield from (folder for folder in ancestors(source) if is_within(folder, self.sources[0]))
 
     def anchor_doubt(self, find: Finder, page: str, fragment: str) -> Doubt | None:
-        if self.anchor_doubts:
-            return self.anchor_doubts[0]
+        for doubt in self.doubts:
+            if doubt.reason == MARKDOWN_PLUGIN:
+                return doubt
         folders = [join(self.root, folder) for folder in self.components]
         is_computed = find.remember(
             ("computed anchors", page), lambda: has_computed_anchors(find, page, folders)
