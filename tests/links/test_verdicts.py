@@ -1,5 +1,7 @@
 """Finding sites, and which links are resolved, broken or undecided."""
 
+import os
+
 import pytest
 
 from md_graph.errors import ConfigError
@@ -42,6 +44,19 @@ def test_a_plugin_may_resolve_a_reference(root):
 def test_zensical_is_read_as_mkdocs(root):
     files = {"zensical.toml": '[project]\ndocs_dir = "pages"\n', "pages/a.md": "# A & B\n[x]\n[x]: #a-b\n"}
     assert verdicts(root, "pages/a.md", files) == ["pages/a.md"]
+
+
+def test_a_readme_may_name_a_heading_of_the_site_as_the_code_host_does(root):
+    files = {"mkdocs.yml": "", "docs/a.md": "# A & B\n[x](#a--b)\n", "README.md": "[x](docs/a.md#a--b)\n"}
+    assert verdicts(root, "README.md", files) == ["docs/a.md"]
+    assert verdicts(root, "docs/a.md") == ["missing-anchor"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_source_folder_may_be_a_symbolic_link(root):
+    write(root, {"site/mkdocs.yml": "", "pages/a.md": "[x](/b/)\n", "pages/b.md": ""})
+    (root / "site/docs").symlink_to("../pages")
+    assert verdicts(root, "pages/a.md") == ["pages/b.md"]
 
 
 def test_nav_is_checked_and_keeps_a_page_from_being_an_orphan(root):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from md_graph.links.anchors import LINE_FRAGMENT, AnchorTable
+from md_graph.links.anchors import LINE_FRAGMENT, AnchorTable, code_host_names
 from md_graph.links.destination import is_external, is_placeholder, split, web_address
 from md_graph.links.files import FileFinder
 from md_graph.links.includes import Expansion, Origin
@@ -14,6 +14,7 @@ from md_graph.links.tree import Tree
 from md_graph.model import STRICT_SETTING, Anchor, Doubt, Edge, LinkKind, Match, ProblemCode, is_markdown
 from md_graph.paths import is_outside, join, parent, relative
 from md_graph.publishers.site import Miss, Site
+from md_graph.text import caseless
 
 _TEMPLATE = Doubt("template", "A template fills in the destination.", "")
 _NOT_INDEXED = Doubt("not-indexed", "The index is not whole yet.", "")
@@ -184,6 +185,8 @@ class Resolver:
         site = self.tree.site(target.path)
         if table is None or fragment.lower() in site.implicit_anchors:
             return target
+        if anchor := self.names_on_code_host(source, target.path).get(caseless(fragment)):
+            return target._replace(line=anchor.line, anchor=anchor)
         if expansion := self._expansion(target.path):
             table = AnchorTable(expansion.anchors)
             if reached := self._at_anchor(source, kind, target, table, fragment):
@@ -197,6 +200,12 @@ class Resolver:
         if doubt := _standing(doubt or site.anchor_doubt(find, target.path, fragment), site):
             return target._replace(doubt=doubt)
         return target._replace(problem="missing-anchor")
+
+    def names_on_code_host(self, source: str, page: str) -> dict[str, Anchor]:
+        """Empty unless `source` is read on the code host, and `page` belongs to a generated site."""
+        if self.tree.site(source).is_generator or not self.tree.site(page).is_generator:
+            return {}
+        return code_host_names(self.tree.anchors(page) or ())
 
     def _at_anchor(
         self, source: str, kind: LinkKind, target: Target, table: AnchorTable, fragment: str

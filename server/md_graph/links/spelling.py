@@ -163,4 +163,5 @@ def fragments_for(
                 yield f"{wiki_fragment(earlier)}#{wiki_fragment(anchor)}"
         if resolver.tree.site(source).finds_by_name:
             return  # Obsidian knows no numbered anchors.
+    yield from (name for name, other in resolver.names_on_code_host(source, path).items() if other == anchor)
     yield anchor.name

@@ -55,8 +55,10 @@ class Settings:
         return path
 
     def path(self, name: str) -> str:
-        """As a path of the project."""
-        path = Path(self._absolute(name))
+        """As a path of the project. A source folder is often a symbolic link to the real pages."""
+        path = Path(os.path.realpath(self._absolute(name)))
+        if not path.is_relative_to(self._root):
+            path = Path(self._absolute(name))
         if path.is_relative_to(self._root):
             return join("", path.relative_to(self._root).as_posix())
         return join(self.folder, well_formed(name))
