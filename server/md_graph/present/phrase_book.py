@@ -87,9 +87,9 @@ PHRASES: dict[str, tuple[str, str]] = {
     ),
     "not_every_hit": ("Read every hit, or answer from a snippet.", "逐条读取所有结果，或仅凭片段作答。"),
     "use_passages": (
-        "Answer from the quoted lines that fit, and cite them. Read a section only if its excerpt falls "
-        "short.",
-        "根据相符的引用行作答并注明出处。仅当节选不够时，才用 Read 读取该章节。",
+        "Answer from the quoted lines that fit; Read a section if its excerpt falls short. If none fits, use "
+        "other words.",
+        "根据相符的引用行作答；节选不够时用 Read 读取该章节。若都不相符，请换用其他词语。",
     ),
     "use_passages_or_reword": (
         "Answer from the quoted lines that fit. If none does, pass `also` with the words the docs might use.",

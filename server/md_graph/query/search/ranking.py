@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from md_graph.index.reader import Node
-from md_graph.query.records import is_changelog
+from md_graph.query.records import is_archived, is_changelog
 from md_graph.query.search.texts import NOWHERE, Located, SectionText
 from md_graph.query.search.words import Ranges, Term, Wording
 
@@ -31,6 +31,7 @@ WHOLE_HEADING_BONUS = 0.05
 BARE_HEADING_FACTOR = 0.9
 SPARE_PART_FACTOR = 0.5
 CHANGELOG_FACTOR = 0.8  # It names every feature, and explains few.
+ARCHIVE_FACTOR = 0.9
 BACKLINK_BONUS = 0.03
 SAME_FILE_DECAY = 0.97
 
@@ -140,6 +141,8 @@ def order(candidates: Sequence[Ranked], backlinks: Mapping[str, int]) -> list[Ra
         prior = 1 + BACKLINK_BONUS * math.log1p(backlinks[path])
         if is_changelog(path):
             prior *= CHANGELOG_FACTOR
+        elif is_archived(path):
+            prior *= ARCHIVE_FACTOR
         weighed.append(ranked._replace(score=ranked.score * prior * SAME_FILE_DECAY ** min(seen[path], 6)))
         seen[path] += 1
     return sorted(weighed, key=by_score)
