@@ -168,6 +168,15 @@ def test_a_setting_follows_the_folder_that_it_names(root):
     assert (root / "site/manual/index.md").read_text() == "[x](/docs/a)\n"
 
 
+def test_a_sidebar_for_a_folder_follows_that_folder(root):
+    menu = "rewrites: {'en/:rest*': ':rest*'}, "
+    menu += "themeConfig: {sidebar: {'/b/': {base: '/b/x-', items: [{link: 'c'}]}}}"
+    run("init", cwd=write(root, vitepress(menu) | {"en/b/x-c.md": ""}))
+    run("mv", "en/b", "en/new", cwd=root)
+    assert menu.replace("/b/", "/new/") in (root / ".vitepress/config.ts").read_text()
+    assert run("check", cwd=root).json["problems"] == []
+
+
 def test_an_imported_vue_component_follows_the_page(root):
     page = "<script setup>\nimport A from '%sA.vue'\n</script>\n\n```js\nimport B from './B.vue'\n```\n"
     run("init", cwd=write(root, vitepress() | {"A.vue": "", "from.md": page % "./"}))

@@ -24,11 +24,11 @@ from md_graph.publishers.javascript.values import (
     merged,
 )
 from md_graph.publishers.npm.code_files import is_dynamic_route
-from md_graph.publishers.npm.navigation import Entry, entries_at, files_of
+from md_graph.publishers.npm.navigation import Entry, entries_at, files_of, route_folder_entries_at
 from md_graph.publishers.npm.patterns import is_readable, matches_glob, rewritten
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import Plugin, Script, hooks_in, texts_in
-from md_graph.publishers.npm.site import GENERATED, NpmSite
+from md_graph.publishers.npm.site import GENERATED, NpmSite, folder_match
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import Edition, Miss
 from md_graph.syntax.containers import CONTAINER
@@ -155,6 +155,23 @@ class VitePress(NpmSite):
         found = self.bundled_or_served(find, source, path, url)
         return self._checked_for_slash(find, url, found)
 
+    def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
+        if kind == "file_ref" and path.startswith("/"):
+            # A rewrite may drop the name of a top folder, as for the default language.
+            top = self.sources[0]
+            yield from (top, *(join(top, name) for name in sorted(find.children(top))))
+        else:
+            yield from super().starts(find, source, kind, path)
+
+    def named_folder(self, find: Finder, source: str, path: str) -> Match | None:
+        if not path.startswith("/"):
+            return super().named_folder(find, source, path)
+        for base in self.starts(find, source, "file_ref", path):
+            match = folder_match(find, base, path)
+            if match and parent(self._output(join(match.path, "page.md"))) == path.strip("/"):
+                return match
+        return None
+
     def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
         found = self.follow_link(find, source, self.base, "nav", path)
         return found._replace(base=self.sources[0]) if isinstance(found, Match) else found
@@ -200,13 +217,17 @@ def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[Entr
 
 def _menu_entries(menu: Value) -> Iterator[Entry]:
     groups = [menu, *(menu[name] for name in menu.names)]  # A sidebar may be given for each folder.
+    for key in menu.quoted_names:
+        yield from route_folder_entries_at(key)
     pending: list[tuple[Value, Value]] = [(group, ABSENT) for group in groups]
     while pending:
         item, base = pending.pop()
         if isinstance(item, Array):
             pending += [(element, base) for element in item.elements]
         elif item.names:
-            base = base if item["base"].is_absent else item["base"]
+            if not (own_base := item["base"]).is_absent:
+                base = own_base
+                yield from route_folder_entries_at(base)
             pending.append((item["items"], base))
             if base.is_constant:
                 yield from entries_at(item["link"], item["text"].text(), base.text())

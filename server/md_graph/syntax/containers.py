@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-
-from markdown_it.rules_block import StateBlock
+from typing import TYPE_CHECKING
 
 from md_graph.syntax.dialect import BlockRule
+
+if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
 
 EVERY_BLOCK = ("paragraph", "reference", "blockquote", "list")
 _MARKER = re.compile(r":{3,}[ \t]*[\w-]*[ \t]*")

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-
-from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
+from typing import TYPE_CHECKING
 
 from md_graph.model import Anchor, Link, is_markdown
 from md_graph.syntax import jsx
 from md_graph.syntax.containers import CONTAINER, EVERY_BLOCK, first_character, push_paragraph
 from md_graph.syntax.dialect import BlockRule, Dialect, InlineRule
 from md_graph.syntax.found import block_link, push_found, push_inline_link
+
+if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_inline import StateInline
 
 # Components that are known to render their `href` or `to` as a link.
 _LINK_COMPONENTS = ("Link", "LinkCard", "LinkButton")

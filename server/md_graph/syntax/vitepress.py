@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right, insort
 from collections.abc import Sequence
-
-from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
+from typing import TYPE_CHECKING
 
 from md_graph.model import Link, Span
 from md_graph.syntax.containers import EVERY_BLOCK, first_character
@@ -15,6 +13,10 @@ from md_graph.syntax.content import Content
 from md_graph.syntax.dialect import BlockRule, InlineRule
 from md_graph.syntax.found import block_link, push_found, push_inline_link
 from md_graph.syntax.front_matter_links import front_matter_links
+
+if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_inline import StateInline
 
 # After the path may come a region, a range of lines and a title: `a.js#setup{1,3} [Setup]`.
 _PATH = r"([^\s#{\[<>]++(?: [^\s#{\[<>]++)*+)"

@@ -135,11 +135,14 @@ class Evaluator:
             else:
                 key = self._field(child, "key" if child.type == "pair" else "name", scope)
                 value = self.later(child.child_by_field_name("value") or child, scope)
-                parts.append(Object({key.text(): value}) if key.is_constant else UNKNOWN)
+                if isinstance(key, Constant):
+                    parts.append(Object({key.text(): value}, keys=[key] if key.place else ()))
+                else:
+                    parts.append(UNKNOWN)
         if node.has_error:
             parts.append(UNKNOWN)  # The parser may have lost fields while it recovered.
         whole = merged(parts)
-        self._steps += len(whole.fields)
+        self._steps += len(whole.fields) + len(whole.keys)
         return whole
 
     def _conditional(self, node: Node, scope: Scope) -> Value:
@@ -203,13 +206,18 @@ class Evaluator:
         for statement in operands(body):
             self.declare(statement, scope)
         results = []
-        for node in descendants(body, skipping=FUNCTIONS):
+        for node in descendants(body, enters=_may_hold_return):
             self._steps += 1
             if self._steps > _MAX_STEPS:
                 return UNKNOWN
             if node.type == "return_statement":
                 results += [self.value(returned, scope) for returned in operands(node)]
         return either(results)
+
+
+def _may_hold_return(node: Node) -> bool:
+    """Of the function that it stands in."""
+    return node.type not in FUNCTIONS and node.type not in ("object", "array")
 
 
 def _fixed(value: Value) -> Callable[[], Value]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from md_graph.publishers.javascript.values import UNKNOWN, Object, Value, either
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "function_declaration", "method_definition"})
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
 _CHANGING_METHODS = ("push", "unshift", "splice")
+_CHANGE = re.compile(rb"=|push|unshift|splice|assign")  # Saves a walk through sidebars and other plain data.
 
 
 def text_of(node: Node | None) -> str:
@@ -90,7 +92,7 @@ def _changed(value: Value, keys: tuple[str, ...]) -> Value:
 def _find_changes(root: Node) -> dict[str, list[tuple[str, ...]]]:
     """For `config.plugins.push(x)` or `config.plugins = x`, `{"config": [("plugins",)]}`."""
     changes: dict[str, dict[tuple[str, ...], None]] = {}
-    for node in descendants(root):
+    for node in descendants(root, enters=lambda node: _CHANGE.search(node.text or b"")):
         target = None
         if node.type in _ASSIGNMENTS:
             target = node.child_by_field_name("left")
@@ -111,11 +113,11 @@ def _find_changes(root: Node) -> dict[str, list[tuple[str, ...]]]:
     return {name: list(paths) for name, paths in changes.items()}
 
 
-def descendants(root: Node, skipping: frozenset[str] = frozenset()) -> Iterator[Node]:
-    """In the order of the text, without what is inside nodes of the types in `skipping`."""
+def descendants(root: Node, enters: Callable[[Node], object]) -> Iterator[Node]:
+    """In the order of the text, going inside only the nodes that `enters` accepts."""
     pending = root.named_children[::-1]
     while pending:
         node = pending.pop()
         yield node
-        if node.type not in skipping:
+        if enters(node):
             pending += node.named_children[::-1]

@@ -40,6 +40,11 @@ class Value:
         return True
 
     @property
+    def quoted_names(self) -> Sequence[Value]:
+        """The keys that are written as strings, with their places."""
+        return ()
+
+    @property
     def texts(self) -> list[str]:
         """Every string that this value may be."""
         constants = [choice.value for choice in self.choices if isinstance(choice, Constant)]
@@ -102,6 +107,7 @@ class Object(Value):
 
     fields: Mapping[str, Callable[[], Value]]
     is_open: bool = False  # It may have more fields.
+    keys: Sequence[Value] = ()
 
     def __getitem__(self, key: str) -> Value:
         if key in self.fields:
@@ -115,6 +121,10 @@ class Object(Value):
     @property
     def has_unknown_names(self) -> bool:
         return self.is_open
+
+    @property
+    def quoted_names(self) -> Sequence[Value]:
+        return self.keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,12 +207,14 @@ def either(values: Iterable[Value]) -> Value:
 def merged(values: Iterable[Value]) -> Object:
     """`{...a, ...b}`"""
     fields: dict[str, Callable[[], Value]] = {}
+    keys: list[Value] = []
     is_open = False
     for value in values:
+        keys += value.quoted_names
         for name in value.names:
             fields[name] = _overriding(value, name, fields.get(name))
         is_open = is_open or value.has_unknown_names
-    return Object(fields, is_open)
+    return Object(fields, is_open, keys)
 
 
 def _overriding(value: Value, name: str, earlier: Callable[[], Value] | None) -> Callable[[], Value]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from md_graph.model import Link
-from md_graph.paths import is_outside
+from md_graph.paths import is_outside, parent
 from md_graph.publishers.javascript.values import Constant, Value
 
 
@@ -35,6 +35,15 @@ def folder_entries_at(value: Value) -> Iterator[Entry]:
     for path, link in entries_at(value):
         if link.written.strip("./") and not link.written.startswith("/"):
             yield Entry(path, link._replace(kind="file_ref"))
+
+
+def route_folder_entries_at(value: Value) -> Iterator[Entry]:
+    """For the start of several addresses, such as `/guide/` or `/guide/part-`. The link is its folder."""
+    for path, link in entries_at(value):
+        folder = parent(link.written) + "/"
+        if folder.startswith("/") and folder != "/":
+            span = link.span.part(0, len(folder))
+            yield Entry(path, Link("file_ref", folder, folder, "", "", span, None, span))
 
 
 def files_of(entries: Iterable[Entry]) -> tuple[str, ...]:

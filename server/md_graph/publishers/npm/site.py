@@ -80,6 +80,10 @@ class NpmSite(Site):
         """Where a link in a sidebar or a menu leads."""
         raise NotImplementedError
 
+    def named_folder(self, find: Finder, source: str, path: str) -> Match | None:
+        """The folder that a setting names."""
+        return folder_match(find, self.root, path)
+
     def made_by_code(self, find: Finder, below_base: str) -> Match | Doubt | None:
         """What is at an address that no Markdown page or public file has."""
         return None
@@ -102,7 +106,7 @@ class NpmSite(Site):
 
     def locate(self, find: Finder, source: str, kind: LinkKind, path: str) -> Match | Miss:
         if kind == "file_ref":
-            return folder_match(find, self.root, path) or Miss(_NO_FOLDER)
+            return self.named_folder(find, source, path) or Miss(_NO_FOLDER)
         if kind == "nav" and not find.is_document(source):
             return self.follow_entry(find, source, path)
         if kind == "include" or (path.startswith(("@", "~")) and has_suffix(path)):
