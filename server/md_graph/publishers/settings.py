@@ -47,7 +47,9 @@ class Settings:
         return os.path.basename(self._absolute("."))
 
     def _absolute(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self._root, self.folder, well_formed(name)))
+        path = os.path.normpath(os.path.join(self._root, self.folder, well_formed(name).replace("\0", "")))
+        # On Windows, a look at another drive can be a connection to any host.
+        return path if Path(path).drive.lower() == self._root.drive.lower() else os.devnull
 
     def _look(self, name: str, *, with_entries: bool) -> str:
         path = self._absolute(name)
