@@ -7,7 +7,6 @@ import click
 
 from md_graph.cli.commands import md_graph
 from md_graph.model import PROBLEM_CODES
-from md_graph.present.tools import TOOLS
 from md_graph.project.config import KEYS, load_config
 from md_graph.publishers import FLAVORS
 from tests.support.projects import write
@@ -35,12 +34,6 @@ def test_every_command_and_flag_is_documented():
         name: {each.opts[0] for each in command.params if isinstance(each, click.Option) and not each.hidden}
         for name, command in md_graph.commands.items()
     }
-
-
-def test_every_tool_and_parameter_is_documented():
-    rows = re.findall(r"^\| \[`(md_\w+)`\].*\|(.*)\|$", page("agents.md"), re.MULTILINE)
-    documented = {tool: re.findall(r"(?<!\()`(\w+)`", parameters) for tool, parameters in rows}
-    assert documented == {name: list(tool.parameters) for name, tool in TOOLS.items()}
 
 
 def test_every_setting_flavor_and_code_is_documented():

@@ -29,11 +29,27 @@ def fixed(root):
         ("[[twin]]", ["[[x/twin]]", "[[y/twin]]"]),
         ("[text][lable]\n\n[label]: a.md", ["[text][label]"]),
         ("![x](absent.png)", []),
+        ("[[instlal]]", ["[[install]]", "instlal.md"]),
+        ("[x](guide/page.md)", ["guide/page.md"]),
+        ("[x](x/twin.md#linux)", ["[x](guide/install.md#linux)"]),
     ],
 )
 def test_fixes(root, link, expected):
     write(root, {"a.md": link, "guide/install.md": "## Linux\n", "x/twin.md": "", "y/twin.md": ""})
     assert fixed(root) == expected
+
+
+def test_a_heading_that_was_cut_out_comes_before_a_similar_one(root):
+    write(
+        root, {"a.md": "[x](b.md#odd-dependencies)", "b.md": "# Dependencies", "c.md": "# Odd dependencies"}
+    )
+    assert fixed(root) == ["[x](c.md#odd-dependencies)", "[x](b.md#dependencies)"]
+
+
+def test_a_new_note_goes_where_obsidian_puts_it(root):
+    settings = '{"newFileLocation": "folder", "newFileFolderPath": "Inbox"}'
+    write(root, {"a.md": "[[New]]", ".obsidian/app.json": settings})
+    assert fixed(root) == ["Inbox/New.md"]
 
 
 def test_history_knows_a_moved_file_and_a_renamed_heading(root):

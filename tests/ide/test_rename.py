@@ -1,25 +1,13 @@
-import posixpath
-import random
-from urllib.parse import quote
-
 import pytest
 
 from md_graph.errors import RefusedEditError
-from md_graph.ide.move import plan_move
 from md_graph.ide.rename import rename, subject_at
-from tests.support.links import destinations, without_destinations, write_edits
-from tests.support.projects import ask, draw, snapshot, write
+from tests.support.links import apply
+from tests.support.projects import draw, snapshot, write
 
 
 def renaming(name):
     return lambda *where: rename(subject_at(*where), name)
-
-
-def apply(root, plan):
-    write_edits(root, plan.edits)
-    for old, new in plan.moves.items():
-        (root / new).parent.mkdir(parents=True, exist_ok=True)
-        (root / old).rename(root / new)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +50,41 @@ def apply(root, plan):
             "in/c.html",
             "//- book.toml\n//- src/a.md\n[1](in/c.html)\n//- src/in/c.md\n[std](../../std/x.html)\n",
         ),
+        (
+            "//- a.md\n[[$0Nick|n]] [[b]]\n//- b.md\n---\naliases: [Al, Nick]\n---\n",
+            "Nick, jr",
+            '//- a.md\n[[Nick, jr|n]] [[b]]\n//- b.md\n---\naliases: [Al, "Nick, jr"]\n---\n',
+        ),
+        (
+            "//- a.md\n[[Black tea]] [[black-tea]]\n//- b.md\n# $0Black tea\n",
+            "Red tea",
+            "//- a.md\n[[Red tea]] [[red-tea]]\n//- b.md\n# Red tea\n",
+        ),
+        (
+            "//- a.md\n[[$0Green tea]]\n//- b.md\n---\ntitle: 'Green tea'\n---\n",
+            "Bob's tea",
+            "//- a.md\n[[Bob's tea]]\n//- b.md\n---\ntitle: 'Bob''s tea'\n---\n",
+        ),
+        (
+            "//- a.md\n---\nup:  '[[b]]' # c\nsee: [\"[[b|x]]\"]\n---\n'[[$0b]]'\n//- b.md\n",
+            "it's",
+            "//- a.md\n---\nup:  '[[it''s]]' # c\nsee: [\"[[it's|x]]\"]\n---\n'[[it's]]'\n//- it's.md\n",
+        ),
+        (
+            "//- a.md\n# $0Old\n//- .github/b.md\n[x](../a.md#old)\n",
+            "New",
+            "//- a.md\n# New\n//- .github/b.md\n[x](../a.md#new)\n",
+        ),
+        (
+            "//- mkdocs.yml\nnav: [g/b.md]\n//- docs/a.md\n[1]($0../g/b/)\n//- docs/g/b.md\n",
+            "../h/c/",
+            "//- mkdocs.yml\nnav: [h/c.md]\n//- docs/a.md\n[1](../h/c/)\n//- docs/h/c.md\n",
+        ),
+        (
+            "//- book.toml\n//- src/a.md\n{{#include p.md}}\n\n[1](#old)\n//- src/p.md\n# $0Old\n",
+            "New",
+            "//- book.toml\n//- src/a.md\n{{#include p.md}}\n\n[1](#new)\n//- src/p.md\n# New\n",
+        ),
     ],
 )
 def test_rename(at_cursor, root, scratch, before, name, after):
@@ -86,92 +109,13 @@ def test_refusals(at_cursor, picture, name, message):
         at_cursor(renaming(name), picture)
 
 
-FOLDERS = ["", "a/", "a/b c/", "d/", "é/"]
-NAMES = ["README", "index", "one", "two", "my (old) page", "潮"]
-TITLES = ["Intro", "Intro 1", "Set up", "C++ & `x_y`", "潮汐", "new_name"]
-
-
-def random_project(root, chance):
-    """Links in every style, written without the product's help. Some are broken on purpose."""
-
-    marker, top = chance.choice(
-        [("none", ""), ("mkdocs.yml", "docs/"), ("book.toml", "src/"), (".obsidian/x", "")]
-    )
-    pages = sorted({f"{top}{chance.choice(FOLDERS)}{chance.choice(NAMES)}.md" for _ in range(7)})
-    write(root, {marker: "", f"{top}d/pic.png": ""})
-    write(root, {page: "".join(f"## {title}\n\n" for title in chance.choices(TITLES, k=4)) for page in pages})
-    anchors = ask(root, lambda view: {page: view.documents.anchors(page) for page in pages})
-    for page in pages:
-        lines = []
-        for number in range(10):
-            target = chance.choice([*pages, f"{top}d/pic.png"])
-            anchor = chance.choice(anchors.get(target, [None]))
-            path = chance.choice(
-                [posixpath.relpath(target, posixpath.dirname(page) or "."), "/" + target[len(top) :]]
-            )
-            path = chance.choice(
-                [
-                    path,
-                    path,
-                    path.removesuffix(".md"),
-                    path.replace(".md", ".html"),
-                    posixpath.dirname(path) + "/",
-                ]
-            )
-            fragment = chance.choice(["", f"#{anchor.name}"]) if anchor else ""
-            wiki = chance.choice([posixpath.basename(target), target]).removesuffix(".md")
-            styles = [
-                f"> - [x]({quote(path)}{quote(fragment, '#')} 'title')",
-                f"| a | b |\n|-|-|\n| \\| | [x](<{path}{fragment}>) |",
-                f"[x][r{number}]\n\n[r{number}]: <{path}?q{fragment}>",
-                f'<a href="{quote(path)}{fragment}">x</a>',
-                f"[[{wiki}{'#' + anchor.title if fragment else ''}|x]]",
-                f"[x](#{chance.choice(anchors[page]).name})",
-            ]
-            lines.append(chance.choice(styles))
-        with (root / page).open("a", encoding="utf-8", newline="\n") as file:
-            file.write("\n\n".join(lines) + "\n")
-    return top, pages
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_after_any_move_links_lead_where_they_did(root, seed):
-    chance = random.Random(seed)
-    top, pages = random_project(root, chance)
-    old = chance.choice([*pages, f"{top}d", f"{top}d/pic.png"])
-    name = {"md": f"{chance.choice(NAMES)}.md", "png": "new pic.png"}.get(old.rpartition(".")[2], "moved (1)")
-    new = f"{top}{chance.choice([*FOLDERS[:3], 'new/deep/'])}{name}"
-    moves = {old: new + ".mdx" if (root / new).exists() else new}
-    before, bytes_before = destinations(root, moves), without_destinations(root, moves)
-
-    apply(root, ask(root, lambda view: plan_move(view, moves)))
-
-    assert before.items() <= destinations(root).items() and len(before) > 10
-    if destinations(root).keys() == before.keys():  # Otherwise a broken link has found a file by chance.
-        assert without_destinations(root) == bytes_before
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_after_any_heading_rename_links_lead_where_they_did(root, seed):
-    chance = random.Random(seed)
-    page, line, name = (
-        chance.choice(random_project(root, chance)[1]),
-        chance.choice([0, 2, 4, 6]),
-        chance.choice(TITLES),
-    )
-    before, bytes_before = destinations(root), without_destinations(root)
-    old_line = (root / page).read_text("utf-8").split("\n")[line]
-    try:
-        plan = ask(root, lambda view: rename(subject_at(view, page, view.documents.get(page), line, 3), name))
-    except RefusedEditError:
-        # Obsidian does not number repeats, and mdBook may give two headings one anchor.
-        assert (root / ".obsidian").exists() or (root / "book.toml").exists()
-        return
-
-    write_edits(root, plan.edits)
-
-    assert before.items() <= destinations(root).items()
-    lines = (root / page).read_text("utf-8").split("\n")
-    assert lines[line] == f"## {name}"
-    write(root, {page: "\n".join([*lines[:line], old_line, *lines[line + 1 :]])})
-    assert without_destinations(root) == bytes_before
+@pytest.mark.parametrize(
+    "content",
+    ["中文说明 [t](t.md#old) 结束".encode("gbk"), "[t](t.md#old)".encode("utf-16"), b"[t](t.md#old)\r\nb\n"],
+    ids=["gbk", "utf-16", "mixed line ends"],
+)
+def test_an_editor_gets_no_edit_for_a_file_whose_bytes_it_would_change(at_cursor, root, content):
+    write(root, {"other.md": content})
+    plan, _ = at_cursor(renaming("New"), "//- t.md\n# $0Old\n")
+    assert list(plan.edits) == ["t.md"]
+    assert "other.md:1: Not changed to 'new'" in plan.summary()

@@ -1,10 +1,31 @@
-"""Where every link of a project leads, for comparing before and after an edit."""
+"""Applying plans, and where every link of a project leads before and after."""
 
+import contextlib
+import io
+
+from md_graph.cli import main
 from md_graph.ide.relink import apply_edits
 from md_graph.links.tree import moved_path
 from md_graph.syntax.document import split_lines
 from md_graph.text import decode
-from tests.support.projects import ask
+from tests.support.projects import Run, ask, snapshot
+
+
+def command(*arguments, cwd):
+    """Like `projects.run`, in this process, for tests that run many commands."""
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+    with contextlib.chdir(cwd), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = main([str(argument) for argument in arguments])
+    return Run(status, out.buffer.getvalue().decode(), err.getvalue())
+
+
+def texts(root):
+    return {path: data.decode() for path, data in snapshot(root).items() if not path.startswith(".git/")}
+
+
+def _documents(root):
+    """Also those that are not indexed."""
+    return sorted(path for path in texts(root) if path.endswith((".md", ".mdx")))
 
 
 def destinations(root, moves=None):
@@ -13,7 +34,7 @@ def destinations(root, moves=None):
     def collect(view):
         return {
             (moved_path(path, moves or {}), index): (moved_path(target.path, moves or {}), target.line)
-            for path in view.documents.paths()
+            for path in _documents(root)
             for index, (_, _, target) in enumerate(view.graph.outbound(path))
             if target.is_file and not target.is_broken
         }
@@ -21,23 +42,29 @@ def destinations(root, moves=None):
     return ask(root, collect)
 
 
-def without_destinations(root, moves=None):
-    """Each document's bytes, with the paths and fragments of its working links blanked."""
+def without_destinations(root, links, moves=None):
+    """Every file's text, with the paths and fragments of `links` (keys of `destinations`) blanked."""
 
     def collect(view):
         masked = {}
-        for path in view.documents.paths():
-            spans = {
-                edge.written_at for _, edge, target in view.graph.outbound(path) if target.status == "found"
-            }
-            lines = (root / path).read_bytes().decode().splitlines(keepends=True)
-            masked[moved_path(path, moves or {})] = apply_edits(lines, [(span, "") for span in spans])
+        for path, text in texts(root).items():
+            new_path = moved_path(path, moves or {})
+            edges = enumerate(view.documents.edges(path))
+            spans = {edge.written_at for index, edge in edges if (new_path, index) in links}
+            masked[new_path] = apply_edits(text.split("\n"), [(span, "") for span in spans])
         return masked
 
     return ask(root, collect)
 
 
-def write_edits(root, edits):
-    for path, each in edits.items():
+def apply(root, plan):
+    """As an editor does."""
+    for path in plan.new_files:
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).touch(exist_ok=False)
+    for path, edits in plan.edits.items():
         lines = split_lines(decode((root / path).read_bytes()))
-        (root / path).write_bytes(apply_edits(lines, each).encode())
+        (root / path).write_bytes(apply_edits(lines, edits).encode())
+    for old, new in plan.moves.items():
+        (root / new).parent.mkdir(parents=True, exist_ok=True)
+        (root / old).rename(root / new)

@@ -124,5 +124,5 @@ class Whereabouts:
             for folder in ancestors(path) if path not in arrived else ():
                 origins.pop(folder, None)
         for path in self._view.reader.assets():
-            if folder := next((folder for folder in ancestors(path) if folder in origins), None):
-                yield origins[folder] + path.removeprefix(folder), path
+            if moved := next((folder for folder in ancestors(path) if folder in origins), None):
+                yield origins[moved] + path.removeprefix(moved), path

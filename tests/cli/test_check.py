@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from tests.support.links import command
+from tests.support.projects import write
+from tests.support.repositories import commit_all
+
+SITE = {
+    "mkdocs.yml": "",
+    "docs/a.md": "# Build & test\n[gone](gone.md)\n",
+    "docs/g/b.md": "[a](../a.md#build-test) [home](/a.md) [gone](gone.md)\n",
+    "README.md": "[gone](gone.md)\n",
+}
+
+
+def reported(result):
+    return [(problem["path"], problem["target"]) for problem in result.json["problems"]]
+
+
+@pytest.mark.parametrize("marked_by", ["init", "git"])
+def test_a_folder_is_checked_by_the_rules_of_its_project(root, scratch, marked_by):
+    write(root, SITE)
+    if marked_by == "init":
+        command("init", cwd=root)
+    else:
+        commit_all(root)
+    assert reported(command("check", root / "docs/g", cwd=scratch)) == [("docs/g/b.md", "gone.md")]
+    assert command("check", ".", "--format", "text", cwd=root / "docs/g").out.startswith("b.md:1:")
+
+
+def test_a_folder_that_its_project_leaves_out_is_still_checked(root):
+    write(root, {".md-graph/config.toml": "", ".github/a.md": "[gone](gone.md)"})
+    assert reported(command("check", ".github", cwd=root)) == [("a.md", "gone.md")]
+
+
+def test_a_baseline_may_start_from_the_checked_folder(root):
+    entry = {"path": "b.md", "code": "missing-file", "target": "gone.md"}
+    write(root, SITE | {".md-graph/config.toml": "", "base.json": json.dumps({"problems": [entry]})})
+    result = command("check", "docs/g", "--baseline", "base.json", cwd=root)
+    assert (result.status, result.json["baselined"]) == (0, 1)
+
+
+def test_undecided_links_are_counted_with_the_setting_that_decides_them(root):
+    write(root, {"next.config.js": "", "a.md": "[1](/pricing) [2](/about)"})
+    assert command("check", cwd=root).json["undecided"] == {"unknown-generator": 2}
+    result = command("check", "--format", "text", cwd=root)
+    assert "2 links undecided" in result.out and "[[site]] publisher" in result.out and result.status == 0
+
+
+def test_unused_attachments(root):
+    page = "---\nimage: art/my cover.png\n---\n![a](art/used.png) ![[Embedded.PDF]]"
+    used = ["art/used.png", "art/my cover.png", "Embedded.PDF", "art/hidden.svg", "art/styled.jpg", "run.py"]
+    write(root, dict.fromkeys([*used, "old/used.png", "art/stray.gif"], ""))
+    write(root, {"a.md": page, ".github/b.md": "![h](../art/hidden.svg)", "s.css": "url(art/styled.jpg)"})
+    result = command("check", "--unused", cwd=root)
+    assert (result.json["unused"], result.status) == (["art/stray.gif", "old/used.png"], 1)
+    assert command("check", cwd=root).status == 0
+
+
+def test_mentions_are_reported_only_on_request(root):
+    commit_all(write(root, {"a.md": "See `src/io.py`.", "src/io.py": ""}))
+    (root / "src/io.py").unlink()
+    assert reported(command("check", cwd=root)) == []
+    assert reported(command("check", "--mentions", cwd=root)) == [("a.md", "src/io.py")]
+
+
+def test_untracked_files_do_not_block_a_commit(root):
+    commit_all(write(root, {"a.md": "[gone](gone.md)"}))
+    write(root, {"scratch.md": "[gone](gone.md)"})
+    assert reported(command("check", "--tracked", cwd=root)) == [("a.md", "gone.md")]
+
+
+def test_annotations_start_from_the_repository_and_name_unread_files(root):
+    commit_all(write(root, {"docs/a.md": "[gone](gone.md)", "docs/b.md": b"caf\xe9"}))
+    lines = command("check", "--format", "github", cwd=root / "docs").out.splitlines()
+    assert [line.split(",")[0] for line in lines] == ["::warning file=docs/a.md", "::warning file=docs/b.md"]

@@ -1,0 +1,188 @@
+"""`check --fix`, after changes that were made behind md-graph's back."""
+
+import os
+import random
+import re
+import shutil
+from collections import Counter
+
+import pytest
+
+from tests.support.links import command, texts
+from tests.support.manual import verdicts, write_manual
+from tests.support.projects import write
+from tests.support.repositories import commit_all, git
+
+BODY = "Some sentences that only this section has.\n"
+
+
+@pytest.fixture(params=["index", "working tree", "commits"])
+def witness(request, root):
+    """Lets one kind of evidence see the project as it is: before a change, and after it."""
+
+    def look():
+        if request.param == "index":
+            command("init", cwd=root)
+        elif request.param == "commits" or not (root / ".git").exists():
+            commit_all(root)
+
+    return look
+
+
+def change(root, witness, before, after):
+    """`after` holds new texts, None for a deleted file, or a path to move a file or folder to."""
+    write(root, before)
+    witness()
+    for path, new in after.items():
+        if new is None:
+            (root / path).unlink()
+        elif new.startswith("-> "):
+            os.renames(root / path, root / new.removeprefix("-> "))
+        else:
+            write(root, {path: new})
+    witness()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (
+            {"a.md": "[b](d/b.md#b) [d](d/) ![p](d/p.png)", "d/b.md": "# B\n[a](../a.md)", "d/p.png": "p"},
+            {"d": "-> x/y"},
+            {"a.md": "[b](x/y/b.md#b) [d](x/y/) ![p](x/y/p.png)", "x/y/b.md": "# B\n[a](../../a.md)"},
+        ),
+        (
+            {"a.md": "[x](b.md#old) [[b#Old]]", "b.md": "# B\n\n## Old\n"},
+            {"b.md": "# B\n\n## Quite other\n"},
+            {"a.md": "[x](b.md#quite-other) [[b#Quite other]]"},
+        ),
+        (
+            {"a.md": "[x](b.md#cut)", "b.md": f"# B\n\n## Cut\n{BODY}\n[up](#b) [a](a.md)\n"},
+            {"b.md": "# B\n", "d/c.md": f"# Cut\n{BODY}\n[up](#b) [a](a.md)\n"},
+            {"a.md": "[x](d/c.md#cut)", "d/c.md": f"# Cut\n{BODY}\n[up](../b.md#b) [a](../a.md)\n"},
+        ),
+        (
+            {"mkdocs.yml": "nav:\n  - B: 'b.md'\n", "docs/b.md": "# B\n"},
+            {"docs/b.md": "-> docs/it's.md"},
+            {"mkdocs.yml": "nav:\n  - B: 'it''s.md'\n"},
+        ),
+        (
+            {".md-graph/config.toml": 'diagnostics.ignore = ["made/*"]', "d/a.md": "[m](../made/cli.md)"},
+            {"d/a.md": "-> e/f/a.md"},
+            {"e/f/a.md": "[m](../../made/cli.md)"},
+        ),
+        ({"a.md": "[x](D/B.md)", "d/b.md": ""}, {}, {"a.md": "[x](d/b.md)"}),
+    ],
+    ids=["folder", "heading", "section", "nav", "generated", "case"],
+)
+def test_certain_fixes_are_applied(root, witness, before, after, expected):
+    change(root, witness, before, after)
+    broken = texts(root)
+    planned = command("check", "--fix", "--dry-run", cwd=root)
+    assert texts(root) == broken and all(each["fix"]["certain"] for each in planned.json["problems"])
+
+    result = command("check", "--fix", cwd=root)
+
+    assert texts(root) == broken | expected
+    assert (result.status, result.json["edits"]) == (0, planned.json["edits"])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"a.md": "[x](setpu.md)", "setup.md": ""}, {}),
+        ({"a.md": "[x](b.md)", "b.md": "# B\nOne.\n", "d/b.md": "# B\nOther.\n"}, {"b.md": None}),
+        ({"a.md": "[x](b.md#x)", "b.md": f"# B\n## X\n{BODY}"}, {"b.md": "# B\n## Y\nUnrelated text.\n"}),
+        (
+            {"a.md": "[x](b.md#x)", "b.md": f"# B\n## X\n{BODY}", "v1/b.md": f"## X\n{BODY}"},
+            {"b.md": "# B\n"},
+        ),
+        (
+            {"a.md": "[x](b.md#x)", "b.md": f"# B\n## X\n{BODY}"},
+            {"b.md": "# B\n", "c.md": f"# X\n{BODY}", "d.md": f"## X\n{BODY}"},
+        ),
+        ({"a.md": "[x](b.md)", "b.md": BODY, "c.md": BODY}, {"b.md": "-> z.md", "c.md": "-> y.md"}),
+        (
+            {"d/a.md": f"# A\n{BODY}[x](b.md)", "d/b.md": "", "e/b.md": "Gone.", "e/keep": ""},
+            {"d/b.md": None, "d/a.md": "-> e/f/a.md"},
+        ),
+    ],
+    ids=["typo", "namesake", "replaced", "old copy", "two copies", "equal files", "moved, target deleted"],
+)
+def test_guesses_are_never_applied(root, witness, before, after):
+    change(root, witness, before, after)
+    broken = texts(root)
+    result = command("check", "--fix", cwd=root)
+    assert texts(root) == broken and result.status == 1
+    assert not any(each.get("fix", {}).get("certain") for each in result.json["problems"])
+
+
+def test_a_guess_is_given_in_the_report(root):
+    write(root, {"a.md": "[x](setpu.md#a)", "setup.md": "# A"})
+    (problem,) = command("check", cwd=root).json["problems"]
+    assert (problem["fix"]["target"], problem["fix"]["certain"]) == ("setup.md#a", False)
+
+
+def disturb(root, chance, number):
+    """Moves a file or a folder, renames a heading or moves a section, and mends nothing."""
+    files = texts(root)
+    page = chance.choice(sorted(files))
+    parts = re.split(r"(?m)^(?=##)", files[page])
+    index, action = chance.randrange(len(parts)), chance.choice(["file", "folder", "heading", "section"])
+    if action == "folder" and "/" in page:
+        os.renames((root / page).parent, root / f"moved/{number}")
+    elif action == "heading" and index:
+        parts[index] = re.sub(r" .*", f" Renamed {number}", parts[index], count=1)
+        write(root, {page: "".join(parts)})
+    elif action == "section" and index:
+        other = chance.choice([*sorted(files.keys() - {page}), f"split/{number}.md"])
+        section = parts.pop(index)
+        write(root, {page: "".join(parts), other: files.get(other, "") + section})
+    else:
+        os.renames(root / page, root / f"{chance.choice(['', 'api/', 'new/'])}page-{number}.md")
+
+
+def test_no_link_is_ever_pointed_at_a_wrong_place(root, scratch, witness):
+    totals = Counter()
+    for seed in range(int(os.environ.get("MD_GRAPH_SEEDS", "8"))):
+        chance = random.Random(seed)
+        shutil.rmtree(root)
+        write_manual(root, chance)
+        witness()
+        for number in range(3):
+            disturb(root, chance, number)
+            witness()
+        copy = shutil.copytree(root, scratch / str(seed), ignore=shutil.ignore_patterns(".*"))
+        broken = verdicts(copy)
+
+        command("check", "--fix", cwd=root)
+
+        for path, text in texts(root).items():
+            assert re.sub(r"\(.*?\)", "", text) == re.sub(r"\(.*?\)", "", (copy / path).read_text()), seed
+        write(copy, texts(root))
+        outcomes = Counter((was, now) for (_, was), (_, now) in zip(broken, verdicts(copy), strict=True))
+        assert all(now == was or (was, now) == ("broken", "right") for was, now in outcomes), seed
+        totals += outcomes
+    mended, left = totals["broken", "right"], totals["broken", "broken"]
+    print(f"mended {mended} of {mended + left}")
+    assert mended >= 0.85 * (mended + left) > 0
+
+
+@pytest.mark.parametrize("evidence", ["index", "clone"])
+def test_a_shell_move_in_uv_is_mended(corpus, scratch, evidence):
+    def problems(folder, *flags):
+        found = command("check", *flags, cwd=folder).json["problems"]
+        return sorted((each["path"].replace("ideas/all", "concepts"), each["line"]) for each in found)
+
+    project = shutil.copytree(corpus("uv"), scratch / "uv", ignore=shutil.ignore_patterns(".md-graph"))
+    before = problems(project)
+    if evidence == "index":
+        command("init", cwd=project)
+    else:
+        commit_all(project, force=True)
+        git(scratch, "clone", "-q", project, "clone")
+        project = scratch / "clone"
+    os.renames(project / "docs/concepts", project / "docs/ideas/all")
+    assert len(problems(project)) > len(before) + 100
+
+    assert problems(project, "--fix") == before
