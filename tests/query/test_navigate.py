@@ -140,3 +140,10 @@ def test_translations_stay_folded_beside_their_original(root):
         root, {f"pages{code}/{n}.md": "" for code in ("", ".de", ".fr") for n in range(30 if not code else 2)}
     )
     assert {path.split("/")[0] for path in listed(root)} == {"pages"}
+
+
+@pytest.mark.parametrize("path", [".kiro", ".kiro/specs/a.md", ".kiro/**"])
+def test_a_hidden_folder_is_named_with_the_line_that_adds_it(root, path):
+    write(root, {"a.md": "", ".kiro/specs/a.md": ""})
+    with pytest.raises(UnknownPathError, match=r'\.kiro is hidden, and `extra_folders = \[".kiro"\]`'):
+        ask(root, lambda view: files(view, path))

@@ -77,6 +77,7 @@ class FullText:
     def symbols(self, folded: str, limit: int) -> list[Row]:
         """Path, line, level and name of the symbols that hold these letters in order."""
         letters = [character for character in folded if character not in " %_"]
+        # The distance is 0 for the name itself, 1 for its start, 2 for a word's start, 3 for a part, else 4.
         sql = """SELECT path, doc_nodes.line, found.level, iif(found.level, content, title) FROM (
                 SELECT node_id, level,
                     (folded != ?1) + (instr(folded, ?1) != 1) + (instr(' ' || folded, ' ' || ?1) = 0)

@@ -12,7 +12,10 @@ from urllib.parse import unquote
 from md_graph.errors import MdGraphError, OutdatedNodeError, UnknownPathError
 from md_graph.index.reader import FileRecord, Node
 from md_graph.links.resolver import Target
-from md_graph.paths import file_name, is_outside, join, parent
+from md_graph.paths import ancestors, file_name, is_outside, join, parent
+from md_graph.project.ignore import DEFAULT_REASONS
+from md_graph.project.root import CONFIG, STORE
+from md_graph.project.skipped import SkippedFolder, line_to_add
 from md_graph.query.view import View
 from md_graph.text import well_formed
 
@@ -80,6 +83,14 @@ def unknown_path(view: View, path: str) -> UnknownPathError:
 def _why_unindexed(view: View, path: str) -> str:
     if record := view.reader.file(path):
         return record.warning
+    for folder in filter(None, reversed([path, *ancestors(path)])):
+        if not os.path.isdir(view.root / folder):
+            break
+        if reason := view.scope.rules.folder_reason(folder):
+            if reason not in DEFAULT_REASONS:
+                return f"the folder {folder} is {reason}"
+            line = line_to_add([SkippedFolder(folder, 0, reason)], view.scope.config.extra_folders)
+            return f"the folder {folder} is {reason}, and `{line}` in {STORE}/{CONFIG} would add it"
     if view.documents.is_document(path) and not view.scope.admits(path) and os.path.exists(view.root / path):
         return "it is ignored or excluded"
     return ""

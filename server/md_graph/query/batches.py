@@ -90,7 +90,9 @@ def _committed(view: View, log: ChangeLog, head: str, earliest: float, files_eac
             return view.documents.is_document(each.path) and view.scope.admits(each.path)
         return each.path in indexed
 
-    found = [Difference("found", path, at=at) for path, at in log.found_times(past.uncommitted).items()]
+    found = [
+        Difference("found", path, at=at) for path, at in log.found_times(indexed - past.unchanged).items()
+    ]
     differences = sorted([*found, *past.commits], key=lambda each: -each.at)
     members: dict[str, Difference] = {}
     newest = oldest = 0.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from md_graph.links.destination import split
@@ -27,11 +28,16 @@ class Blame:
                 present = now_at.get(file.path, file.path)
                 now_at[file.old_path] = present
                 self._old_paths[present] = file.old_path
+        self._lost_anchors: dict[str, set[str]] = defaultdict(set)  # By present and by earlier path.
+        for file in files:
+            for path in filter(None, (file.path, file.old_path)):
+                self._lost_anchors[path].update(map(caseless, file.lost_anchors))
         deleted = [file.old_path or file.path for file in files if file.kind == "deleted"]
         self._gone = [*deleted, *now_at]
         texts = {file.path: file.old_text for file in files if file.old_text is not None}
         moves = {new: old for new, old in self._old_paths.items() if new != old and self._exists(new)}
-        restored = [path for path in self._gone if path not in moves.values() and not self._exists(path)]
+        moved_back = set(moves.values())
+        restored = [path for path in self._gone if path not in moved_back and not self._exists(path)]
         self._before = Resolver(ChangedTree(view.tree, moves, restored=restored, texts=texts))
 
     def _exists(self, path: str) -> bool:
@@ -57,8 +63,7 @@ class Blame:
 
     def _names_lost_anchor(self, reference: Reference, path: str) -> bool:
         _, fragment = split(reference.edge.kind, reference.edge.destination)
-        files = (file for file in self._files if path in (file.path, file.old_path))
-        return any(caseless(fragment) == caseless(lost) for file in files for lost in file.lost_anchors)
+        return caseless(fragment) in self._lost_anchors[path]
 
     def _to_lost_anchors(self, file: FileChange) -> Iterator[Reference]:
         if file.lost_anchors or file.was_deleted:

@@ -18,6 +18,7 @@ _NAME = re.compile(rf"[^\W\d_{terms.PAIRED}][^\W{terms.PAIRED}]{{2,39}}")
 _CANDIDATES = 40
 _SAMPLE_SIZE = 6000
 _LONGEST_UNSPACED = 4
+_RARER = 4
 
 
 def keywords(view: View, texts: Sequence[str], limit: int = 10) -> list[str]:
@@ -37,20 +38,26 @@ def keywords(view: View, texts: Sequence[str], limit: int = 10) -> list[str]:
         for word, count in counts.most_common(_CANDIDATES)
         if terms.phrase(word) and frequency(word)
     }
+    # Of the forms of one word, the one with the highest score is written last, and stays.
     by_stem = {terms.stem(word): word for word in sorted(scores, key=lambda word: (scores[word], word))}
     return sorted(by_stem.values(), key=lambda word: (-scores[word], word))[:limit]
 
 
 def _segments(run: str, frequency: Callable[[str], int]) -> Iterator[str]:
-    """There is no dictionary, but a pair that spans two words is rarer than the pairs beside it."""
-    if not "\u3400" <= run[:1] <= "\u9fff":  # Hangul has spaces, and kana or Thai pairs are not words.
-        yield from [run] if 2 <= len(run) <= 12 else []
+    """Cuts Chinese into words without a dictionary: a pair that spans two words is rarer than its "
+    "neighbours."""
+    is_han = "\u3400" <= run[:1] <= "\u9fff"
+    if not is_han:  # Hangul has spaces, and pairs of kana or Thai letters are not words.
+        if 2 <= len(run) <= 12:
+            yield run
         return
-    strengths = [frequency(run[at : at + 2]) for at in range(len(run) - 1)]
+    pair_counts = [frequency(run[at : at + 2]) for at in range(len(run) - 1)]
     start = 0
-    for at, strength in enumerate([*strengths, 0]):
-        beside = max(strengths[max(0, at - 1) : at + 2], default=0)
-        if strength * 4 < beside or at + 1 - start == _LONGEST_UNSPACED or at == len(strengths):
+    for at, count in enumerate(pair_counts):
+        commonest_nearby = max(pair_counts[max(0, at - 1) : at + 2])
+        if count * _RARER < commonest_nearby or at + 1 - start == _LONGEST_UNSPACED:
             if at > start:
                 yield run[start : at + 1]
             start = at + 1
+    if len(run) - start > 1:
+        yield run[start:]

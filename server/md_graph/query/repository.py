@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from md_graph.project.git import run_git, split_names
+from md_graph.project.git import run_git, split_names, tracked_files
 from md_graph.text import decode, unix_newlines, well_formed
 
-_RAW = ("--raw", "--no-abbrev", "-z", "--relative", "--find-renames")
+_RAW = ("--raw", "--no-abbrev", "-z", "--relative")
+# Only unchanged files count as moved here: comparing contents is slow, and fails in a partial clone.
+_LOG = (*_RAW, "--format=%ct", "--find-renames=100%")
 _KINDS = {"A": "added", "D": "deleted", "R": "moved"}
 _RECENT_COMMITS = 300
 
@@ -40,7 +42,7 @@ def branch_point(root: Path, revision: str) -> str | None:
 
 def differences(root: Path, commit: str) -> list[Difference] | None:
     """From a commit to the working tree, with the untracked files. None if git fails."""
-    tracked = run_git(root, "diff", *_RAW, commit, "--")
+    tracked = run_git(root, "diff", *_RAW, "--find-renames", commit, "--")
     untracked = run_git(root, "ls-files", "-z", "--others", "--exclude-standard")
     if tracked is None or untracked is None:
         return None
@@ -63,20 +65,23 @@ def blob_texts(root: Path, blobs: Sequence[str], max_size: int) -> dict[str, str
 
 class Past(NamedTuple):
     commits: list[Difference]  # Of the latest commits, newest first.
-    uncommitted: list[str]
+    unchanged: frozenset[str]  # The files that are as HEAD has them.
 
 
 @functools.lru_cache(maxsize=1)
 def recent_past(root: Path, head: str) -> Past:
     """Kept for each HEAD, since it describes the time before the first indexing."""
-    log = run_git(root, "log", *_RAW, "--format=%ct", f"--max-count={_RECENT_COMMITS}", head, "--")
+    log = run_git(root, "log", *_LOG, f"--max-count={_RECENT_COMMITS}", head, "--")
     commits = sorted(_parse(log or b""), key=lambda difference: -difference.at)
-    return Past(commits, [difference.path for difference in differences(root, head) or ()])
+    modified = split_names(
+        run_git(root, "diff", "--name-only", "-z", "--relative", "--no-renames", head, "--") or b""
+    )
+    return Past(commits, frozenset(tracked_files(root) or ()).difference(modified))
 
 
 def departures(root: Path) -> dict[str, str]:
     """Each path that was ever deleted or moved on this branch, with where it moved to."""
-    log = run_git(root, "log", *_RAW, "--format=%ct", "--diff-filter=DR", "--reverse", "HEAD", "--")
+    log = run_git(root, "log", *_LOG, "--diff-filter=DR", "--reverse", "HEAD", "--")
     found = [*_parse(log or b""), *(differences(root, "HEAD") or ())]
     return {
         each.old_path or each.path: each.path if each.old_path else ""

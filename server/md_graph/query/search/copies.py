@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from md_graph.index.fulltext import FullText
@@ -30,6 +30,7 @@ class Group:
 
     paths: dict[int, str]  # By section id, starting with the first that was found.
     shown: int  # The section that stands for all.
+    files: set[str] = field(default_factory=set)
     other_count: int = 0  # How many of the rest match too.
 
 
@@ -65,11 +66,12 @@ class Copies:
             members |= self._counterparts(stored.id, stored.path)
             if text.prose:
                 equal = self._by_content.setdefault(_content_key(text), group)
-                if stored.path not in equal.paths.values():
+                if stored.path not in equal.files:  # Equal sections of one file stay apart.
                     group = equal
         for section_id, path in members.items():
             if self._by_section.setdefault(section_id, group) is group:
                 group.paths[section_id] = path
+                group.files.add(path)
         return group
 
     def _counterparts(self, section_id: int, path: str) -> dict[int, str]:
