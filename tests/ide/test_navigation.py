@@ -32,6 +32,9 @@ def test_definition(at_cursor, picture):
         "//- a.md\n# $0Title\n## Part\n//- b.md\n[x]($1a.md) [y]($2a.md#title) [z](a.md#part)\n",
         '//- a.md\n# A\n\n<a id="old"></a>\n\n## $0New\n//- b.md\n[x]($1a.md#old)\n',
         "//- a.md\n[x]($0$1b.md#p)\n//- b.md\n# B\n## P\n//- c.md\n[y]($2b.md#p)\n",
+        "//- a.md\n[[$0$1Unwritten]]\n//- x/b.md\n[[$2unwritten#Part]] [[Other]]\n",
+        "//- a.md\n[x]($0$1new.md)\n//- x/b.md\n[y]($2../new.md) [z](new.md)\n",
+        "//- a.md\n$0#$1sea #seal `#sea`\n//- b.md\n---\ntags: [$2Sea/north]\n---\n",
         "//- a.md\nOne[^$0$1n] two[^$2n]\n\n[^n]: Note.\n",
     ],
 )
@@ -75,3 +78,20 @@ def test_workspace_symbols_are_fuzzy_and_closest_first(root):
     write(root, {"a.md": "# Retry rules\n## A retry\n## Real entry\n## Other\n", "Retry.md": "Text.\n"})
     names = ask(root, lambda view: [symbol.name for symbol in workspace_symbols(view, "RETRY")])
     assert names == ["Retry", "Retry rules", "A retry", "Real entry"]
+
+
+def test_workspace_symbols_know_aliases(root):
+    write(root, {"wind.md": "---\naliases: [Sea breeze, wind]\n---\n"})
+    assert [symbol.name for symbol in ask(root, lambda view: workspace_symbols(view, "brz"))] == [
+        "Sea breeze"
+    ]
+    assert len(ask(root, lambda view: workspace_symbols(view, "wind"))) == 1
+
+
+def test_an_included_heading_is_found_where_it_is_written(at_cursor):
+    picture = "//- book.toml\n//- src/SUMMARY.md\n[a](a.md) [b](b.md)\n//- src/a.md\n[x]($0b.md#part)\n"
+    picture += "//- src/b.md\n{{#include c.md}}\n//- src/c.md\n\n$1## Part\nText.\n"
+    found, marks = at_cursor(definition, picture)
+    assert (found.path, found.span.line) == (marks[1].path, marks[1].line)
+    preview, _ = at_cursor(hover, picture)
+    assert (preview.title, preview.paragraphs) == ("Part", ["Text."])

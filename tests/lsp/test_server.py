@@ -107,7 +107,8 @@ def test_edits(root, start_editor):
     actions = editor.request(
         "textDocument/codeAction", editor.document("a.md") | {"range": line, "context": {"diagnostics": []}}
     )
-    assert actions[-1]["edit"]["documentChanges"][0]["uri"] == editor.uri("new.md")
+    (create,) = (action for action in actions if action["title"].startswith("Create"))
+    assert create["edit"]["documentChanges"] == [{"kind": "create", "uri": editor.uri("new.md")}]
 
 
 def test_each_workspace_folder_uses_the_nearest_index(root, scratch, start_editor):
@@ -150,3 +151,35 @@ def test_uris_keep_the_editors_spelling_of_a_linked_root(root, scratch, start_ed
     (scratch / "door").symlink_to(root)
     editor = start_editor(scratch / "door")
     assert editor.request("textDocument/definition", editor.at("a.md", 0, 5))[0]["uri"] == editor.uri("b.md")
+
+
+def test_search_takes_a_half_typed_word_marks_it_and_offers_a_spelling(root, start_editor):
+    write(root, {"a.md": "The 🌊 workspace is wide.\n"})
+    editor = start_editor(root)
+    (hit,) = editor.request("mdGraph/search", {"query": "worksp"})["hits"]
+    assert hit["snippetParts"] == ["The 🌊 ", "workspace", " is wide."]
+    assert editor.request("mdGraph/search", {"query": "wide workspcae"})["suggestion"] == "wide workspace"
+
+
+def test_an_edit_spares_and_names_what_an_editor_would_change(root, start_editor):
+    link = "[t](t.md#old)"
+    files = {"gbk.md": f"中文 {link}".encode("gbk"), "mixed.md": f"a\r\nb\n{link}", "plain.md": link}
+    write(root, files | {"t.md": "## Old\n"})
+    editor = start_editor(root)
+    rename = editor.request("textDocument/rename", editor.at("t.md", 0, 4) | {"newName": "New"})
+    moving = {"files": [{"oldUri": editor.uri("t.md"), "newUri": editor.uri("u.md")}]}
+    move = editor.request("workspace/willRenameFiles", moving)
+    assert [[each["textDocument"]["uri"] for each in edit["documentChanges"]] for edit in (rename, move)] == [
+        [editor.uri("plain.md"), editor.uri("t.md")],
+        [editor.uri("plain.md")],
+    ]
+    told = [each["message"] for each in editor.received("window/showMessage")]
+    assert ["gbk.md:1" in message and "mixed.md:3" in message for message in told] == [True, True]
+
+
+def test_a_move_out_of_the_project_says_that_nothing_is_mended(root, scratch, start_editor):
+    write(root, {"a.md": "[b](b.md)\n", "b.md": ""})
+    editor = start_editor(root)
+    moving = {"files": [{"oldUri": editor.uri("b.md"), "newUri": (scratch / "b.md").as_uri()}]}
+    assert editor.request("workspace/willRenameFiles", moving) is None
+    assert "'b.md' leaves its project" in editor.received("window/showMessage")[0]["message"]

@@ -28,12 +28,7 @@ def table_of_contents(document: Document, site: Site, line: int) -> tuple[str, T
         if lines[opening + 1 : closing] == ["", *entries, ""]:
             return None
         return "Update the table of contents", TextEdit(Span(opening + 1, 0, closing, 0), body)
-    if (
-        line >= len(lines)
-        or lines[line].strip()
-        or is_in_code(document, line)
-        or line <= document.content.front_matter.last_line
-    ):
+    if not _is_free(document, line):
         title = document.content.headings[0]
         line = title.last_line + 1 if title.level == 1 else title.line
     before = "\n" if line > 0 and lines[line - 1].strip() else ""
@@ -42,21 +37,31 @@ def table_of_contents(document: Document, site: Site, line: int) -> tuple[str, T
     return "Insert a table of contents", TextEdit(Span(line, 0, line, 0), table)
 
 
+def _is_free(document: Document, line: int) -> bool:
+    is_blank = line < len(document.lines) and not document.lines[line].strip()
+    return is_blank and not is_in_code(document, line) and line > document.content.front_matter.last_line
+
+
 def _marker(document: Document, marker: re.Pattern[str], start: int) -> int | None:
     found = (at for at in range(start, len(document.lines)) if marker.fullmatch(document.lines[at].strip()))
     return next((at for at in found if not is_in_code(document, at)), None)
 
 
 def _entries(document: Document, site: Site) -> list[str]:
-    anchors = [anchor for anchor in document.anchors if anchor.kind == "heading"]
-    listed = list(zip((section for section in document.sections if section.level), anchors, strict=True))
-    levels = [section.level for section, _ in listed]
-    has_title = levels[:1] == [1] and levels.count(1) == 1
+    """A single H1 at the top is the title, and is left out."""
+    anchors = {anchor.line: anchor for anchor in document.anchors if anchor.kind == "heading"}
+    sections = [section for section in document.sections if section.level]
+    levels = [section.level for section in sections]
+    title_count = 1 if levels[:1] == [1] and levels.count(1) == 1 else 0
     entries = []
-    for section, anchor in listed[has_title:]:
+    for section in sections[title_count:]:
+        anchor = anchors.get(section.line)
+        if anchor is None:
+            continue
         text = _MARKUP.sub(r"\\\g<0>", section.title)
         name = wiki_fragment(anchor) if site.finds_by_name else anchor.name
-        indent = " " * site.list_indent * (len(section.trail) - 1 - has_title)
+        depth = len(section.trail) - 1 - title_count
+        indent = " " * (site.list_indent * depth)
         if text and name:
             entries.append(f"{indent}- [{text}](#{Style('inline').encode(name)})")
     return entries

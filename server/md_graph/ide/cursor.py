@@ -14,7 +14,8 @@ def link_at(document: Document, line: int, column: int) -> Link | None:
 
     def fit(link: Link) -> tuple[bool, bool, Span]:
         on_destination = bool(link.destination_span and link.destination_span.contains(line, column))
-        return link.span[2:] != (line, column), on_destination, link.span
+        ends_here = (link.span.end_line, link.span.end_column) == (line, column)
+        return not ends_here, on_destination, link.span
 
     return max(found, key=fit, default=None)
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from md_graph.ide.cursor import link_at, target_of, whole_line
+from md_graph.links.destination import is_external
 from md_graph.links.resolver import Target
-from md_graph.model import Link, Location, Span
+from md_graph.model import Location, Span
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
 
@@ -17,9 +19,11 @@ def leads_to_file(view: View, target: Target) -> bool:
 
 
 def location_of(view: View, target: Target) -> Location:
-    if target.line is None:
-        return Location(target.path, Span(0, 0, 0, 0))
-    return Location(target.path, whole_line(view.documents.lines(target.path), target.line))
+    """An anchor that a page includes is found where it is written."""
+    path, line = target.origin or (target.path, target.line)
+    if line is None:
+        return Location(path, Span(0, 0, 0, 0))
+    return Location(path, whole_line(view.documents.lines(path), line))
 
 
 def definition(view: View, path: str, document: Document, line: int, column: int) -> Location | None:
@@ -37,12 +41,26 @@ def definition(view: View, path: str, document: Document, line: int, column: int
     return Location(path, defined.span)
 
 
-def document_links(view: View, path: str, document: Document) -> Iterator[tuple[Span, Link, Target]]:
+class ClickableLink(NamedTuple):
+    span: Span
+    address: str = ""  # On the web. Otherwise it leads to `path`.
+    path: str = ""
+    line: int | None = None
+
+
+def document_links(view: View, path: str, document: Document) -> Iterator[ClickableLink]:
+    """A web address opens in the browser, also that of the site itself."""
     for link in document.content.links:
-        span = link.destination_span or link.label_span
-        if span and link.destination:
-            target = target_of(view, path, link)
-            if leads_to_file(view, target) or (
-                target.status == "external" and link.destination[:5] != "data:"
-            ):
-                yield span, link, target
+        span, destination = link.destination_span or link.label_span, link.destination
+        if span is None or not destination or destination.startswith("data:"):
+            continue
+        if is_external(link.lookup_kind, destination):
+            yield ClickableLink(span, "https:" + destination if destination.startswith("//") else destination)
+        elif leads_to_file(view, target := target_of(view, path, link)):
+            target_path, line = target.origin or (target.path, target.line)
+            yield ClickableLink(span, path=target_path, line=line)
+
+
+def needs_whole_index(view: View, path: str, document: Document) -> bool:
+    """A path is looked up on disk, but a name or a route only in the index."""
+    return view.tree.site(path).needs_names or any(link.kind == "wiki" for link in document.content.links)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from md_graph.ide.cursor import link_at, target_of
-from md_graph.model import Span, is_markdown
+from md_graph.model import Span
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
 from md_graph.text import one_line
 
 _LENGTH = 500
+_SHORTEST_PARAGRAPH = 40
 
 
 class Preview(NamedTuple):
@@ -29,24 +30,28 @@ def hover(view: View, path: str, document: Document, line: int, column: int) -> 
     target = target_of(view, path, link)
     if link.kind == "reference" and target.status == "external":
         return Preview(link.span, one_line(link.destination), "", [])
+    if target.doubt and not target.is_file:
+        return Preview(link.span, "Not checked", "", [target.doubt.detail])
     if not target.is_file or target.is_broken:
         return None
-    other = view.documents.get(target.path) if is_markdown(target.path) else None
+    target_path, target_line = target.origin or (target.path, target.line)
+    other = view.documents.get(target_path)
     if other is None:
-        return Preview(link.span, target.path, "", [])
-    start = target.line or 0
-    opening = next((block for block in other.content.blocks if block.last_line >= start), None)
-    is_section = target.line is not None and opening is not None and opening.type == "heading"
-    title = opening.text if opening and is_section else view.documents.title(target.path)
-    place = target.path if target.line is None else f"{target.path}:{start + 1}"
-    return Preview(link.span, title, place, _opening(other, start))
+        return Preview(link.span, target_path, "", [])
+    title = other.title or view.documents.title(target_path)
+    if target_line is None:
+        return Preview(link.span, title, target_path, _opening(other, 0))
+    first = next((block for block in other.content.blocks if block.last_line >= target_line), None)
+    if first and first.type == "heading":
+        title = first.text
+    return Preview(link.span, title, f"{target_path}:{target_line + 1}", _opening(other, target_line))
 
 
 def _opening(document: Document, line: int) -> list[str]:
     paragraphs: list[str] = []
     for block in document.content.blocks:
         room = _LENGTH - sum(map(len, paragraphs))
-        if room < 40 or (paragraphs and block.type == "heading"):
+        if room < _SHORTEST_PARAGRAPH or (paragraphs and block.type == "heading"):
             break
         if block.last_line >= line and block.type != "heading":
             paragraphs.append(one_line(block.text, room))

@@ -5,18 +5,24 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from md_graph.ide.cursor import heading_at, link_at, target_of, whole_line
-from md_graph.model import Heading, Link, Location, Span
+from md_graph.ide.tags import tag_at, tag_references
+from md_graph.links.destination import link_key, split
+from md_graph.links.resolver import Target
+from md_graph.model import Edge, Heading, Link, Location, Section, Span, destination_spans, without_suffix
 from md_graph.query.arguments import Place
+from md_graph.query.graph import Reference
 from md_graph.query.navigate import backlinks, backlinks_among
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
+from md_graph.text import caseless
 
 
 def heading_place(path: str, document: Document, heading: Heading) -> Place:
     """With the HTML anchors just above the heading, which stand for it."""
     blocks = document.content.blocks
     index = bisect_left(blocks, heading.line, key=lambda block: block.line)
-    return Place(path, (blocks[index - 1].last_line + 1 if index else 0, heading.last_line), heading.title)
+    first_line = blocks[index - 1].last_line + 1 if index else 0
+    return Place(path, (first_line, heading.last_line), heading.title)
 
 
 def place_at(view: View, path: str, document: Document, line: int, column: int) -> Place:
@@ -36,22 +42,76 @@ def place_at(view: View, path: str, document: Document, line: int, column: int) 
 
 
 def references(
-    view: View, path: str, document: Document, line: int, column: int, *, with_declaration: bool
+    view: View,
+    path: str,
+    document: Document,
+    line: int,
+    column: int,
+    *,
+    with_declaration: bool,
+    narrows_to_paths: bool = False,
 ) -> list[Location]:
+    """With `narrows_to_paths`, asking on a link's path gives the paths of the links, without fragments."""
     link = link_at(document, line, column)
-    if link and link.label and (link.kind != "reference" or not target_of(view, path, link).is_file):
-        on_destination = link.destination_span and link.destination_span.contains(line, column)
-        if not (on_destination and target_of(view, path, link).is_file):
-            uses = same_label(document, link)
-            wanted = [use for use in uses if with_declaration or not use.kind.endswith("definition")]
-            return [Location(path, use.label_span or use.span) for use in wanted]
+    if link is None and (tag := tag_at(document, line, column)):
+        return tag_references(view, tag.name)
+    if link and _is_about_label(view, path, link, line, column):
+        uses = same_label(document, link)
+        wanted = [use for use in uses if with_declaration or not use.kind.endswith("definition")]
+        return [Location(path, use.label_span or use.span) for use in wanted]
     place = place_at(view, path, document, line, column)
-    found = [Location(reference.source, reference.edge.span) for reference in backlinks(view, place)]
-    if with_declaration and place.lines and place.name:
-        headings = (view.documents.get(place.path) or document).content.headings
-        declared = next(heading.line for heading in headings if heading.last_line == place.lines[1])
-        found.insert(0, Location(place.path, whole_line(view.documents.lines(place.path), declared)))
-    return found
+    target = target_of(view, path, link) if link else None
+    if link and target and target.status in ("missing", "undecided") and target.path:
+        found, declared = _links_to_missing(view, link, target), []
+    else:
+        found, declared = backlinks(view, place), _declaration(view, place) if with_declaration else []
+    if narrows_to_paths and link and _is_on_path(link, line, column):
+        return declared + [Location(source, _path_span(edge)) for source, edge, _ in found]
+    return declared + [Location(source, edge.span) for source, edge, _ in found]
+
+
+def _is_about_label(view: View, path: str, link: Link, line: int, column: int) -> bool:
+    """A reference, and the destination in a definition, stand for the file that they lead to."""
+    on_destination = link.destination_span is not None and link.destination_span.contains(line, column)
+    stands_for_target = link.kind == "reference" or on_destination
+    return bool(link.label) and not (stands_for_target and target_of(view, path, link).is_file)
+
+
+def _declaration(view: View, place: Place) -> list[Location]:
+    document = view.documents.get(place.path) if place.name else None
+    if document is None or place.lines is None:
+        return []
+    _, last_line = place.lines
+    heading = heading_at(document, last_line)
+    return [Location(place.path, whole_line(document.lines, heading.line))] if heading else []
+
+
+def _links_to_missing(view: View, link: Link, target: Target) -> list[Reference]:
+    """The links to a file that does not exist yet: by the same path, or by the same name in wiki links."""
+    name = caseless(split(link.lookup_kind, link.destination)[0])
+    key = link_key(link.lookup_kind, link.destination)
+    found = []
+    for source, edge in view.graph.edges_with_keys([key] if key else []):
+        other = view.resolver.resolve(source, edge.kind, edge.destination)
+        has_name = link.kind == edge.kind == "wiki" and caseless(split("wiki", edge.destination)[0]) == name
+        has_path = without_suffix(other.path) == without_suffix(target.path)
+        if other.match is None and (has_name or has_path):
+            found.append(Reference(source, edge, other))
+    return sorted(found, key=lambda reference: (reference.source, reference.edge.span))
+
+
+def _is_on_path(link: Link, line: int, column: int) -> bool:
+    if link.destination_span is None:
+        return False
+    path_span, _ = destination_spans(link.kind, link.written, link.destination_span)
+    return path_span.column < path_span.end_column and path_span.contains(line, column)
+
+
+def _path_span(edge: Edge) -> Span:
+    if edge.span != edge.written_at or edge.written.startswith("#"):
+        return edge.span
+    path_span, _ = destination_spans(edge.kind, edge.written, edge.span)
+    return path_span
 
 
 def same_label(document: Document, link: Link) -> list[Link]:
@@ -69,7 +129,9 @@ def backlink_counts(view: View, path: str, document: Document) -> list[tuple[int
     inbound = view.graph.inbound(path)
     headings = document.content.headings
     # Links to the file count at its title, or on the first line where no heading holds that.
-    places = {} if view.documents.title(path) in (heading.title for heading in headings) else {0: Place(path)}
+    places = {}
+    if all(heading.title != view.documents.title(path) for heading in headings):
+        places[0] = Place(path)
     places |= {heading.line: heading_place(path, document, heading) for heading in headings}
     return [
         (line, count)
@@ -88,18 +150,19 @@ def callers(view: View, place: Place) -> dict[str, list[Span]]:
 
 def callees(view: View, place: Place) -> dict[str, list[Span]]:
     """The other files that a file or a section links to, each with where those links stand."""
-    document = view.documents.get(place.path)
-    sections = (
-        document.sections
-        if document and place.lines and place.name != view.documents.title(place.path)
-        else []
-    )
-    section = next(
-        (each for each in sections if each.level and place.lines and each.line >= place.lines[0]), None
-    )
+    section = _section_of(view, place)
     found: dict[str, list[Span]] = {}
     for _, edge, target in view.graph.outbound(place.path):
         is_inside = section is None or section.line <= edge.span.line <= section.tree_last_line
         if is_inside and target.is_file and target.path != place.path:
             found.setdefault(target.path, []).append(edge.span)
     return found
+
+
+def _section_of(view: View, place: Place) -> Section | None:
+    """None for a whole file, which its title stands for too."""
+    document = view.documents.get(place.path)
+    if document is None or place.lines is None or place.name == view.documents.title(place.path):
+        return None
+    first_line, _ = place.lines
+    return next((each for each in document.sections if each.level and each.line >= first_line), None)

@@ -1,4 +1,4 @@
-"""The outline of a document, folding, and fuzzy search over titles and headings."""
+"""The outline of a document, folding, and fuzzy search over titles, aliases and headings."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from md_graph.ide.cursor import whole_line
 from md_graph.index.fulltext import FullText
+from md_graph.index.lookups import Lookups
 from md_graph.index.rows import fold_symbol, symbol_names
 from md_graph.model import Span
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
-from md_graph.text import has_in_order, last_filled
+from md_graph.text import caseless, has_in_order, last_filled
 
 MAX_SYMBOLS = 100
 
@@ -26,7 +27,7 @@ class OutlineItem(NamedTuple):
 class Symbol(NamedTuple):
     path: str
     line: int
-    level: int
+    level: int  # 0 for a name of the whole file.
     name: str
     uri: str = ""
 
@@ -55,20 +56,35 @@ def folding_ranges(document: Document) -> Iterator[tuple[int, int]]:
 
 
 def workspace_symbols(view: View, query: str) -> list[Symbol]:
-    folded = fold_symbol(query.strip().lstrip("# "))
+    """Headings, titles and aliases."""
+    folded, overridden = _folded(query), view.documents.overridden
     stored = FullText(view.reader).symbols(folded, MAX_SYMBOLS)
-    found = [Symbol(*row) for row in stored if row[0] not in view.documents.overridden]
+    found = [Symbol(path, line, level, name) for path, line, level, name in stored if path not in overridden]
+    aliases = Lookups(view.reader, overridden).aliases_with_letters(caseless(query.lstrip("# ")), MAX_SYMBOLS)
+    found += [Symbol(path, 0, 0, alias.text) for path, alias in aliases]
     letters = folded.replace(" ", "")
-    for path in view.documents.overridden:
-        if document := view.documents.get(path):
-            names = symbol_names(view.documents.title(path), document)
-            found += [Symbol(path, *name) for name in names if has_in_order(fold_symbol(name[2]), letters)]
-    return best_symbols(found, query)
+    for path in overridden:
+        found += [each for each in _symbols_of(view, path) if has_in_order(fold_symbol(each.name), letters)]
+    # An alias often repeats the title.
+    return best_symbols(list(dict.fromkeys(found)), query)
+
+
+def _symbols_of(view: View, path: str) -> list[Symbol]:
+    document = view.documents.get(path)
+    if document is None:
+        return []
+    names = symbol_names(view.documents.title(path), document)
+    aliases = [Symbol(path, 0, 0, name.text) for name in view.documents.names(path) if name.kind == "alias"]
+    return [Symbol(path, line, level, name) for line, level, name in names] + aliases
+
+
+def _folded(query: str) -> str:
+    return fold_symbol(query.strip().lstrip("# "))
 
 
 def best_symbols(symbols: list[Symbol], query: str) -> list[Symbol]:
     """In the order that the index gives: whole, at the start, at a word, anywhere, scattered."""
-    wanted = fold_symbol(query.strip().lstrip("# "))
+    wanted = _folded(query)
 
     def distance(symbol: Symbol) -> tuple[int, int, int, str, int]:
         name = fold_symbol(symbol.name)

@@ -2,39 +2,36 @@
 
 from __future__ import annotations
 
-from itertools import chain, zip_longest
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain, pairwise, zip_longest
+from typing import NamedTuple
 
-from pygls.exceptions import JsonRpcInvalidParams
-
+from md_graph.ide.excerpt import excerpt
+from md_graph.ide.unlinked import unlinked_mentions
+from md_graph.lsp import arguments
+from md_graph.lsp.arguments import Json
 from md_graph.lsp.context import SEVERITIES, Context
-from md_graph.lsp.session import Session
-from md_graph.model import Problem, Span, is_markdown
+from md_graph.lsp.session import LspSession
+from md_graph.model import Location, Problem, Span
 from md_graph.paths import file_name
 from md_graph.query.arguments import Place, clamp
-from md_graph.query.check import check, problems_in
+from md_graph.query.check import problems_in
 from md_graph.query.graph import Reference
 from md_graph.query.navigate import backlinks, link_graph, neighbourhood
 from md_graph.query.search.engine import MAX_RESULTS, search
-from md_graph.text import one_line
+from md_graph.query.search.results import Hit
 
-Json = dict[str, Any]
+_DEFAULT_HITS = 20
 _MAX_GRAPH_NODES = 300
+_MAX_TARGET_LENGTH = 500
 
 
-def _argument(params: Json, name: str, kind: type, default: Any = None) -> Any:
-    value = default if params.get(name) is None else params[name]
-    if not isinstance(value, kind):
-        raise JsonRpcInvalidParams(f"`{name}` must be {'text' if kind is str else 'a whole number'}.")
-    return value
-
-
-def _file(context: Context, path: str) -> Json:
+def file_json(context: Context, path: str) -> Json:
     return {"uri": context.project.uri(path), "path": path}
 
 
-def _problem(context: Context, problem: Problem) -> Json:
-    return _file(context, problem.path) | {
+def problem_json(context: Context, problem: Problem) -> Json:
+    return file_json(context, problem.path) | {
         "range": context.range(problem.span, problem.path),
         "code": problem.code,
         "severity": SEVERITIES[problem.severity],
@@ -43,57 +40,91 @@ def _problem(context: Context, problem: Problem) -> Json:
     }
 
 
-async def search_all(session: Session, params: Json) -> Json:
-    query = _argument(params, "query", str)
-    limit = clamp(_argument(params, "maxResults", int, 20), 1, MAX_RESULTS)
+class _Found(NamedTuple):
+    total: int
+    hits: list[Json]
+    suggestion: str
 
-    def find(context: Context) -> tuple[int, list[Json]]:
-        results = search(context.view, query, limit)
-        return results.total, [
-            _file(context, hit.section.path)
-            | {
-                "range": context.range(Span(hit.node.line, 0, hit.node.line, 0), hit.section.path),
-                "title": hit.section.file_title,
-                "trail": hit.section.section.trail,
-                "snippet": hit.snippet.marked(""),
-                "unsaved": hit.section.is_unsaved,
-            }
-            for hit in results.hits
-        ]
+
+async def search_all(session: LspSession, params: Json) -> Json:
+    query = arguments.text(params, "query")
+    limit = clamp(arguments.number(params, "maxResults", _DEFAULT_HITS), 1, MAX_RESULTS)
+
+    def find(context: Context) -> _Found:
+        results = search(context.view, query, limit, is_typing=True)
+        return _Found(results.total, [_hit(context, hit) for hit in results.hits], results.corrected_query)
 
     if not query.strip():
         return {"total": 0, "hits": []}
     for project in session.projects:
         project.workspace.hurry_drafts()
     found = await session.run_everywhere(find)
-    hits = [hit for hit in chain.from_iterable(zip_longest(*(hits for _, hits in found))) if hit]
-    return {"total": sum(total for total, _ in found), "hits": hits[:limit]}
+    # Scores of different projects do not compare, so their hits take turns.
+    hits = [hit for hit in chain.from_iterable(zip_longest(*(each.hits for each in found))) if hit]
+    answer: Json = {"total": sum(each.total for each in found), "hits": hits[:limit]}
+    suggestions = [each.suggestion for each in found if each.suggestion]
+    if suggestions and not any(each.hits and not each.suggestion for each in found):
+        answer["suggestion"] = suggestions[0]
+    return answer
 
 
-async def links(session: Session, params: Json) -> Json:
-    return await session.run(_argument(params, "uri", str), "graph", _links)
-
-
-def _links(context: Context) -> Json:
-    view, sources = context.view, dict[str, Json]()
-    for source, edge, _ in backlinks(view, Place(context.path)):
-        if source not in sources:
-            sources[source] = _file(context, source) | {"title": view.documents.title(source), "links": []}
-        start = max(0, edge.span.column - 120)
-        context_line = "…" * bool(start) + one_line(context.lines(source)[edge.span.line][start:], 240)
-        sources[source]["links"].append(
-            {"range": context.range(edge.span, source), "text": edge.text, "context": context_line}
-        )
-    outbound = view.graph.outbound(context.path)
-    return {
-        "backlinks": list(sources.values()),
-        "outbound": [
-            _outbound(context, each)
-            for each in outbound
-            if each.edge.destination and not each.target.is_broken
-        ],
-        "broken": [_problem(context, problem) for problem in problems_in(view, outbound)],
+def _hit(context: Context, hit: Hit) -> Json:
+    path, line, text = hit.section.path, hit.node.line, hit.snippet.text
+    cuts = [0, *chain.from_iterable(hit.snippet.matches), len(text)]
+    return file_json(context, path) | {
+        "range": context.range(Span(line, 0, line, 0), path),
+        "title": hit.section.file_title,
+        "trail": hit.section.section.trail,
+        "snippet": text,
+        "snippetParts": [text[start:end] for start, end in pairwise(cuts)],
+        "unsaved": hit.section.is_unsaved,
     }
+
+
+def links(context: Context, params: Json) -> Json:
+    view = context.view
+    inbound = backlinks(view, Place(context.path))
+    outbound = view.graph.outbound(context.path)
+    working = [each for each in outbound if each.edge.destination and not each.target.is_broken]
+    return {
+        "backlinks": _sources(
+            context, ((Location(source, edge.span), edge.text) for source, edge, _ in inbound)
+        ),
+        "outbound": [_outbound(context, reference) for reference in working],
+        "broken": [problem_json(context, problem) for problem in problems_in(view, outbound)],
+    }
+
+
+def mentions(context: Context, params: Json) -> Json:
+    found = unlinked_mentions(context.view, context.path)
+    places = (
+        (place, context.line(place.path, place.span.line)[place.span.column : place.span.end_column])
+        for place in found.locations
+    )
+    return {"mentions": _sources(context, places), "truncated": found.is_truncated}
+
+
+def _sources(context: Context, places: Iterable[tuple[Location, str]]) -> list[Json]:
+    """Groups links or mentions, each given with its text, by their file."""
+    sources: dict[str, Json] = {}
+    for (path, span), text in places:
+        if path not in sources:
+            sources[path] = file_json(context, path) | {"title": _title(context, path), "links": []}
+        parts = list(excerpt(context.line(path, span.line), span, text))
+        sources[path]["links"].append(
+            {
+                "range": context.range(span, path),
+                "text": text,
+                "context": "".join(parts),
+                "contextParts": parts,
+            }
+        )
+    return list(sources.values())
+
+
+def _title(context: Context, path: str) -> str:
+    documents = context.view.documents
+    return documents.title(path) if documents.is_document(path) else file_name(path)
 
 
 def _outbound(context: Context, reference: Reference) -> Json:
@@ -101,37 +132,39 @@ def _outbound(context: Context, reference: Reference) -> Json:
     link = {
         "range": context.range(edge.span),
         "text": edge.text,
-        "target": edge.written[:500],
+        "target": edge.written[:_MAX_TARGET_LENGTH],
         "external": target.status == "external",
     }
+    if target.doubt:
+        link["undecided"] = target.doubt.detail
     if not target.is_file:
         return link
-    title = context.view.documents.title(target.path) if is_markdown(target.path) else file_name(target.path)
-    return link | _file(context, target.path) | {"title": title, "line": target.line or 0}
+    path, line = target.origin or (target.path, target.line)
+    return link | file_json(context, path) | {"title": _title(context, path), "line": line or 0}
 
 
-async def graph(session: Session, params: Json) -> Json:
-    depth = _argument(params, "depth", int, 1)
-
-    def draw(context: Context) -> Json:
-        distances, is_truncated = neighbourhood(context.view, context.path, depth, _MAX_GRAPH_NODES)
-        found = link_graph(context.view, list(distances))
-        for node in found["nodes"]:
-            node.update(uri=context.project.uri(node["id"]), depth=distances[node["id"]])
-        return found | {"truncated": is_truncated}
-
-    return await session.run(_argument(params, "uri", str), "graph", draw)
+def graph(context: Context, params: Json) -> Json:
+    depth = arguments.number(params, "depth", 1)
+    distances, is_truncated = neighbourhood(context.view, context.path, depth, _MAX_GRAPH_NODES)
+    found = link_graph(context.view, list(distances))
+    for node in found["nodes"]:
+        node.update(uri=context.project.uri(node["id"]), depth=distances[node["id"]])
+    return found | {"truncated": is_truncated}
 
 
-async def check_all(session: Session, params: Json) -> Json:
-    def find(context: Context) -> list[Json]:
-        context.require_whole_graph()
-        problems = check(context.view).problems if context.view.is_complete else []
-        return [_problem(context, problem) for problem in problems]
-
-    return {"problems": list(chain.from_iterable(await session.run_everywhere(find)))}
+def other_documents(context: Context, params: Json) -> Json:
+    paths = context.view.documents.paths()
+    return {"documents": [file_json(context, path) for path in paths if path != context.path]}
 
 
-async def rebuild(session: Session, params: Json) -> None:
+async def extensions(session: LspSession, params: Json) -> Json:
+    def find(context: Context) -> list[str]:
+        return context.project.extra_suffixes
+
+    return {"extensions": sorted(set(chain.from_iterable(await session.run_everywhere(find))))}
+
+
+async def rebuild(session: LspSession, params: Json) -> None:
+    await session.wake_folders()
     for project in session.projects:
         await session.in_thread(project.workspace.rebuild)

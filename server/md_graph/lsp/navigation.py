@@ -1,4 +1,4 @@
-"""Handlers that read: definition, references, links, symbols, hover, lenses, folding and the link tree."""
+"""Handlers that read: definition, references, links, symbols, hover, lenses and the link tree."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from typing import Any
 from lsprotocol import types
 
 from md_graph.ide import definition, hover, references, symbols
+from md_graph.lsp.client import SHOW_BACKLINKS
 from md_graph.lsp.context import Context
-from md_graph.lsp.session import Session
+from md_graph.lsp.session import LspSession
 from md_graph.model import Span
 from md_graph.query.arguments import MAX_ARGUMENT_LENGTH, Place
 from md_graph.text import well_formed
 
-_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+_CODE_OR_MARKUP = re.compile(r"(?P<code>(?<!`)`[^`]+`(?!`))|[\\`*<\[\]&~]|^[#>]|\b_|_\b")
 
 
 def go_to_definition(context: Context, params: types.DefinitionParams) -> list[types.Location] | None:
@@ -34,31 +35,23 @@ def find_references(context: Context, params: types.ReferenceParams) -> list[typ
         line,
         column,
         with_declaration=params.context.include_declaration,
+        # VS Code merges our references with its own only where the ranges are equal.
+        narrows_to_paths=bool(context.client.value("initializationOptions.besideBuiltinMarkdown")),
     )
     return [context.location(location) for location in found]
 
 
 def document_links(context: Context, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
     links = []
-    for span, link, target in definition.document_links(context.view, context.path, context.document):
-        if target.status != "external":
-            uri = context.project.uri(target.path) + ("" if target.line is None else f"#L{target.line + 1}")
-        else:
-            uri = "https:" * link.destination.startswith("//") + link.destination
-        links.append(types.DocumentLink(context.range(span), uri))
+    for link in definition.document_links(context.view, context.path, context.document):
+        uri = link.address or context.project.uri(link.path)
+        if link.line is not None:
+            uri += f"#L{link.line + 1}"
+        links.append(types.DocumentLink(context.range(link.span), uri))
     return links
 
 
-def document_symbols(context: Context, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    def convert(item: symbols.OutlineItem) -> types.DocumentSymbol:
-        whole, heading = context.range(item.span), context.range(item.heading_span)
-        children = [convert(child) for child in item.children]
-        return types.DocumentSymbol(item.name, types.SymbolKind.String, whole, heading, children=children)
-
-    return [convert(item) for item in symbols.outline(context.document)]
-
-
-async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[dict[str, Any]]:
+async def workspace_symbols(session: LspSession, params: types.WorkspaceSymbolParams) -> list[dict[str, Any]]:
     query = well_formed(params.query[:MAX_ARGUMENT_LENGTH])
 
     def find(context: Context) -> list[symbols.Symbol]:
@@ -86,39 +79,34 @@ def show_hover(context: Context, params: types.HoverParams) -> types.Hover | Non
     preview = hover.hover(context.view, context.path, context.document, *context.cursor(params.position))
     if preview is None:
         return None
-    heading = f"**{_as_text(preview.title)}**" + (f" · {_as_text(preview.place)}" if preview.place else "")
-    value = "\n\n".join([heading, *map(_as_text, preview.paragraphs)])
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, value), context.range(preview.span))
+    if "markdown" in context.client.values("capabilities.textDocument.hover.contentFormat"):
+        kind, title = types.MarkupKind.Markdown, f"**{_escaped(preview.title)}**"
+        place, paragraphs = _escaped(preview.place), [_escaped(each) for each in preview.paragraphs]
+    else:
+        kind, title = types.MarkupKind.PlainText, preview.title
+        place, paragraphs = preview.place, preview.paragraphs
+    value = "\n\n".join([f"{title} · {place}" if place else title, *paragraphs])
+    return types.Hover(types.MarkupContent(kind, value), context.range(preview.span))
 
 
-def _as_text(text: str) -> str:
+def _escaped(text: str) -> str:
     """Code spans stay. Nothing else may become markup, least of all an image or a link."""
-    return re.sub(
-        r"(?<!`)`[^`]+`(?!`)|([\\`*<\[\]&~]|^[#>]|\b_|_\b)",
-        lambda found: "\\" * bool(found[1]) + found[0],
-        text,
-    )
+    return _CODE_OR_MARKUP.sub(lambda found: found["code"] or "\\" + found[0], text)
 
 
 def code_lenses(context: Context, params: types.CodeLensParams) -> list[types.CodeLens]:
     lenses = []
     for line, count in references.backlink_counts(context.view, context.path, context.document):
         place = types.Position(line, 0)
-        title = f"{count} backlink{'s' * (count != 1)}"
-        command = types.Command(title, "mdGraph.showBacklinks", arguments=[params.text_document.uri, place])
+        title = "1 backlink" if count == 1 else f"{count} backlinks"
+        command = types.Command(title, SHOW_BACKLINKS, arguments=[params.text_document.uri, place])
         lenses.append(types.CodeLens(types.Range(place, place), command))
     return lenses
 
 
-def folding_ranges(context: Context, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
-    return [
-        types.FoldingRange(first, last)
-        for first, last in sorted(set(symbols.folding_ranges(context.document)))
-    ]
-
-
 def _tree_item(context: Context, place: Place) -> types.CallHierarchyItem:
-    span = context.range(Span(place.lines[1], 0, place.lines[1], 0), place.path) if place.lines else _TOP
+    _, line = place.lines or (0, 0)
+    span = context.range(Span(line, 0, line, 0), place.path)
     return types.CallHierarchyItem(
         name=place.name or context.view.documents.title(place.path),
         kind=types.SymbolKind.String if place.lines else types.SymbolKind.File,
@@ -131,7 +119,10 @@ def _tree_item(context: Context, place: Place) -> types.CallHierarchyItem:
 
 
 def _tree_place(context: Context, item: types.CallHierarchyItem) -> Place:
-    return Place(context.path, (item.data[0], item.data[1]), item.name) if item.data else Place(context.path)
+    if not item.data:
+        return Place(context.path)
+    first_line, last_line = item.data
+    return Place(context.path, (first_line, last_line), item.name)
 
 
 def prepare_link_tree(

@@ -1,4 +1,4 @@
-"""JSON-RPC on pygls, with a reply to every request, also a malformed one or one after shutdown."""
+"""JSON-RPC on pygls, with a reply to every request, also a malformed, an early or a late one."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import threading
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -25,12 +25,16 @@ _log = logging.getLogger(__name__)
 class _Protocol(JsonRPCProtocol):
     """pygls' language server protocol would add its own documents and capabilities, which we replace."""
 
+    _is_initialized = False
+
     def get_message_type(self, method: str) -> type[Any] | None:
-        message_type: type[Any] | None = types.METHOD_TO_TYPES.get(method, (None,))[0]
-        return message_type
+        if method not in types.METHOD_TO_TYPES:
+            return None
+        message_type, *_ = types.METHOD_TO_TYPES[method]
+        return cast(type[Any], message_type)
 
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """Called for every JSON object, so it waits for `handle_message` to see the whole."""
+        """pygls calls this for each nested JSON object. Only `handle_message` sees the whole message."""
         return data
 
     def handle_message(self, message: Any) -> None:
@@ -43,7 +47,11 @@ class _Protocol(JsonRPCProtocol):
             self.refuse(request_id, types.ErrorCodes.InvalidRequest, "This is not a JSON-RPC 2.0 request.")
         elif self._shutdown and request_id is not None and not is_response:
             self.refuse(request_id, types.ErrorCodes.InvalidRequest, "The server is shut down.")
+        elif not self._is_initialized and method not in (types.INITIALIZE, types.EXIT):
+            if request_id is not None and not is_response:
+                self.refuse(request_id, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
         else:
+            self._is_initialized = True
             try:
                 structured = self._structured(fields, method)
             except JsonRpcException:

@@ -1,48 +1,49 @@
-"""One client: its capabilities, its projects, and the way a request is run."""
+"""One client: its projects, and the way a request is run."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from md_graph.errors import MdGraphError
-from md_graph.lsp.context import Context
-from md_graph.lsp.projects import Project, Projects
+from md_graph.ide.definition import needs_whole_index
+from md_graph.lsp.client import Client
+from md_graph.lsp.context import Context, Ranges
+from md_graph.lsp.projects import Project, Projects, needs_index
 from md_graph.lsp.protocol import Connection
 from md_graph.query.view import View
+from md_graph.syntax.document import Document
 
 Result = TypeVar("Result")
 # What a request needs: the document alone, the files that it links to, or every link of the project.
 Need = Literal["document", "targets", "graph"]
 
 
-class Session:
+class LspSession:
     def __init__(self) -> None:
         self.connection = Connection()
         self.loop = asyncio.get_running_loop()
-        self.projects = Projects(self._from_keeper)
-        self.initialization: dict[str, Any] = {}
+        self.projects = Projects(self._on_change_in_thread)
+        self.client = Client({})
         self.encoding = "utf-16"
         self.listeners: list[Callable[[Project], None]] = []
         self._executor = ThreadPoolExecutor(4, "md-graph request")
         self._index_changed = asyncio.Event()
 
-    def setting(self, dotted: str) -> Any:
-        """A value of the `initialize` request, such as `capabilities.window.workDoneProgress`."""
-        value: Any = self.initialization
-        for key in dotted.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
-
     def notify(self, method: str, params: object) -> None:
         self.connection.protocol.notify(method, params)
 
-    def _from_keeper(self, project: Project) -> None:
+    def show(self, message: str, *, is_warning: bool = False) -> None:
+        level = types.MessageType.Warning if is_warning else types.MessageType.Info
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, f"md-graph: {message}"))
+
+    def _on_change_in_thread(self, project: Project) -> None:
         self.loop.call_soon_threadsafe(self._on_index_change, project)
 
     def _on_index_change(self, project: Project) -> None:
@@ -57,6 +58,9 @@ class Session:
         except MdGraphError as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from error
 
+    async def run_on_text(self, uri: str, work: Callable[[Document, Ranges], Result]) -> Result:
+        return await self.run(uri, "document", lambda context: work(context.document, context))
+
     async def run(self, uri: str, need: Need, work: Callable[[Context], Result]) -> Result:
         project, path = self.projects.locate(uri)
         return await self.run_in(project, path, need, work)
@@ -66,27 +70,30 @@ class Session:
     ) -> Result:
         buffers, workspace = dict(project.buffers), project.workspace
 
-        async def ask(patience: float | None, question: Callable[[Context], Any]) -> Any:
+        async def ask(seconds_to_wait: float | None, question: Callable[[Context], Any]) -> Any:
             def answer(view: View) -> Any:
-                return question(Context(project, path, view, buffers, self.encoding))
+                return question(Context(project, path, view, buffers, self.client, self.encoding))
 
-            return await self.in_thread(lambda: workspace.ask_within(patience, answer, buffers).result)
+            return await self.in_thread(lambda: workspace.ask_within(seconds_to_wait, answer, buffers).result)
 
-        if need == "targets" and workspace.is_building and await ask(0, _finds_by_name):
+        if need == "targets" and workspace.is_building and await ask(0, _needs_whole_index):
             need = "graph"
         while need == "graph" and workspace.is_building:
             await self._index_changed.wait()  # Here, and not in a thread, a request can be cancelled.
-        patience = {"document": 0, "targets": 0 if workspace.is_building else None, "graph": None}[need]
-        result: Result = await ask(patience, work)
+        must_not_wait = need == "document" or (need == "targets" and workspace.is_building)
+        result: Result = await ask(0 if must_not_wait else None, work)
         return result
 
+    async def wake_folders(self) -> None:
+        """Starts serving the workspace folders that have gained Markdown since they were added."""
+        for uri in list(self.projects.idle_folders):
+            if await self.in_thread(partial(needs_index, uri)):
+                self.projects.wake(uri)
+
     async def run_everywhere(self, work: Callable[[Context], Result]) -> list[Result]:
+        await self.wake_folders()
         return await asyncio.gather(*(self.run_in(project, "", "graph", work) for project in self.projects))
 
 
-def _finds_by_name(context: Context) -> bool:
-    """A path is looked up on disk, but a name needs the whole index."""
-    document = context.document
-    return context.view.tree.site(context.path).needs_names or any(
-        link.kind == "wiki" for link in document.content.links
-    )
+def _needs_whole_index(context: Context) -> bool:
+    return needs_whole_index(context.view, context.path, context.document)

@@ -1,0 +1,104 @@
+"""How a document writes its links, so that a new one looks like the others."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from md_graph.links.destination import is_external, split
+from md_graph.links.spelling import spell_path
+from md_graph.model import Form, LinkKind, Match
+from md_graph.paths import join, parent
+from md_graph.query.view import View
+
+_SAMPLED_LINKS = 30
+_SAMPLED_NEIGHBOURS = 5
+_INLINE_KINDS = ("inline", "reference", "definition")
+
+
+class Habit(NamedTuple):
+    form: Form
+    start: str = ""  # `/`, `./` or nothing.
+    example: str = ""  # The path of one link with this form.
+
+    def like(self, typed: str = "") -> str:
+        """A path for `spell_path` to imitate. What the user has typed comes before the habit."""
+        start = _start_of(typed) if "/" in typed else self.start
+        if self.example and _start_of(self.example) == start:
+            return self.example
+        ending = next((each for each in ("/", ".html") if self.example.endswith(each)), "")
+        return f"{start}_{ending}"
+
+    def spell(self, view: View, source: str, kind: LinkKind, wanted: str, typed: str = "") -> str | None:
+        if kind == "wiki":
+            like = self.example if self.form == "title" and "/" not in typed else typed.replace(" ", "")
+        else:
+            like = self.like(typed)
+        return spell_path(view.resolver, source, kind, wanted, like, Match("", form=self.form))
+
+
+class _Sample(NamedTuple):
+    written: str
+    match: Match
+
+
+def habit_of(view: View, path: str, kind: LinkKind) -> Habit:
+    """A document without links of this kind follows its neighbours."""
+    samples = _samples(view, path, kind)
+    if not samples:
+        samples = [sample for other in _neighbours(view, path) for sample in _samples(view, other, kind)]
+    starts = Counter(_start_of(written) for written, _ in samples if not written.startswith("../"))
+    start = max(starts, key=starts.__getitem__, default="")
+    to_pages = [sample for sample in samples if view.documents.is_document(sample.match.path)]
+    forms = Counter(match.form for _, match in to_pages if match.form not in ("index", "alias"))
+    form = max(forms, key=forms.__getitem__, default=_default_form(view, path, kind))
+    examples = [written for written, match in to_pages if match.form == form]
+    example = max(examples, key=lambda written: _start_of(written) == start, default="")
+    if form == "route" and example:  # Pictures beside a page say nothing about how pages are linked.
+        routes = Counter(map(_start_of, examples))
+        start = max(routes, key=routes.__getitem__)
+        example = next(written for written in examples if _start_of(written) == start)
+    return Habit(form, start, example)
+
+
+def prefers_wiki_links(view: View, path: str) -> bool:
+    wiki_count, inline_count = (len(_samples(view, path, kind)) for kind in ("wiki", "inline"))
+    if wiki_count == inline_count:
+        return view.tree.site(path).finds_by_name
+    return wiki_count > inline_count
+
+
+def _default_form(view: View, path: str, kind: LinkKind) -> Form:
+    if kind == "wiki":
+        return "name"
+    if kind == "name_ref":
+        return "label"
+    site = view.tree.site(path)
+    if view.resolver.finder_for(site).route_of(path) is None or kind in ("file_ref", "include"):
+        return "exact"
+    # Where a page cannot be linked by its own file name, this site links by route.
+    own_name = view.resolver.resolve_path(path, kind, path.removeprefix(parent(path)).lstrip("/"))
+    return "exact" if own_name.reaches(path) else "route"
+
+
+def _start_of(path: str) -> str:
+    return next((start for start in ("/", "./") if path.startswith(start)), "")
+
+
+def _samples(view: View, path: str, kind: LinkKind) -> list[_Sample]:
+    kinds = _INLINE_KINDS if kind in _INLINE_KINDS else (kind,)
+    edges = (edge for edge in view.documents.edges(path) if edge.kind in kinds)
+    paths = (split(kind, edge.destination)[0] for edge in edges if not is_external(kind, edge.destination))
+    samples = []
+    for written in islice(filter(None, paths), _SAMPLED_LINKS):
+        if match := view.resolver.resolve_path(path, kind, written).match:
+            samples.append(_Sample(written, match))
+    return samples
+
+
+def _neighbours(view: View, path: str) -> Iterator[str]:
+    paths = (join(parent(path), name) for name in sorted(view.tree.children(parent(path))))
+    documents = (other for other in paths if other != path and view.documents.is_document(other))
+    return islice(documents, _SAMPLED_NEIGHBOURS)

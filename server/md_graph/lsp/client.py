@@ -1,0 +1,45 @@
+"""What the client declared in `initialize`. It gets nothing that it did not declare."""
+
+from __future__ import annotations
+
+from typing import Any
+
+SHOW_BACKLINKS = "mdGraph.showBacklinks"
+
+
+class Client:
+    def __init__(self, initialization: dict[str, Any]) -> None:
+        self._initialization = initialization
+
+    def value(self, dotted: str) -> Any:
+        """Such as `capabilities.window.workDoneProgress`. None where it is absent."""
+        value: Any = self._initialization
+        for key in dotted.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def values(self, dotted: str) -> list[Any]:
+        value = self.value(dotted)
+        return value if isinstance(value, list) else []
+
+    def can(self, capability: str) -> bool:
+        return self.value(f"capabilities.{capability}") not in (None, False)
+
+    def can_edit_files(self, operation: str) -> bool:
+        """`create` or `rename`, as part of a workspace edit."""
+        return operation in self.values("capabilities.workspace.workspaceEdit.resourceOperations")
+
+    def has_command(self, command: str) -> bool:
+        """Whether the client runs this command itself."""
+        # The VS Code extension 1.0 lists no commands, and fails to start if the server offers this one too.
+        if command == SHOW_BACKLINKS and self.wants_status:
+            return True
+        return command in self.values("initializationOptions.clientCommands")
+
+    @property
+    def wants_status(self) -> bool:
+        return bool(self.value("initializationOptions.statusNotifications"))
+
+    @property
+    def takes_action_literals(self) -> bool:
+        return self.can("textDocument.codeAction.codeActionLiteralSupport")
