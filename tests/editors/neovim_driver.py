@@ -24,7 +24,11 @@ vim.notify = function(message) table.insert(told, message) end
 vim.ui.input = function(_, confirm) confirm(vim.g.answer) end
 vim.ui.select = function(items, options, choose)
   offered = vim.tbl_map(options.format_item, items)
-  choose(items[1], 1)
+  for index, label in ipairs(offered) do
+    if label:find(vim.g.choice or "", 1, true) then
+      return choose(items[index], index)
+    end
+  end
 end
 """
 
@@ -57,6 +61,26 @@ class Neovim:
 
     def told(self) -> list[str]:
         return list(self.lua("told"))
+
+    def code_action(self, title: str) -> None:
+        self.api.vars["choice"] = title
+        self.run("lua offered = {}")
+        self.keys("gra")
+        eventually(lambda: any(title in label for label in self.lua("offered")))
+
+    def completions(self, typed: str) -> list[str]:
+        """Types on a new line, and asks for completion with CTRL-X CTRL-O."""
+        self.api.input(f"Go{typed}<C-X><C-O>")
+        eventually(lambda: bool(self.api.funcs.complete_info(["items"])["items"]))
+        words = [item["abbr"] for item in self.api.funcs.complete_info(["items"])["items"]]
+        self.api.input("<C-E><Esc>")
+        return words
+
+    def saved(self, *paths: str) -> list[str | None]:
+        """Saves every file, and reads these."""
+        self.run("silent wall")
+        files = [self.project / path for path in paths]
+        return [file.read_text() if file.exists() else None for file in files]
 
     def quickfix(self) -> list[str]:
         entries = []

@@ -54,6 +54,24 @@ def test_filters_and_narrows_to_a_clicked_file(page: Page, tmp_path: Path) -> No
     assert len(titles(page)) == len(SAMPLE)
 
 
+def test_each_view_has_an_address(page: Page, tmp_path: Path) -> None:
+    nodes = [{"id": f"{name} & co.md", "title": name} for name in ("ant", "bee", "cat")]
+    edges = [{"source": "ant & co.md", "target": "bee & co.md", "count": 1}]
+    visit(page, tmp_path / "graph.html", render_page({"nodes": nodes, "edges": edges}, "Zoo").encode())
+    page.get_by_role("button", name="ant").click()
+    page.get_by_role("searchbox").press_sequentially("bee")
+    eventually(lambda: titles(page), ["bee"])
+    page.reload()
+    assert titles(page) == ["bee"]
+    page.get_by_role("button", name="All files").click()
+    assert titles(page) == ["ant", "bee", "cat"]
+    assert page.get_by_role("searchbox").input_value() == ""
+    page.go_back()
+    eventually(lambda: titles(page), ["bee"])
+    page.go_back()
+    eventually(lambda: titles(page), ["ant", "bee", "cat"])
+
+
 def test_markup_in_titles_and_paths_is_text(page: Page, tmp_path: Path) -> None:
     title = f"<!--<script></title>{HOSTILE_TITLE}"
     nodes = [{"id": "<img src=x>/a.md", "title": title}, {"id": "b.md", "title": "<b>中文</b>"}]

@@ -1,27 +1,8 @@
 """The plugin in the newest and the oldest supported Neovim, against the installed server."""
 
-from collections.abc import Iterator
-
-import pytest
-
 from editors.harness import HOSTILE_TITLE, SAMPLE, eventually, language_servers, search_as_agent
-from editors.neovim_driver import Neovim, start_neovim
+from editors.neovim_driver import Neovim
 from tests.support.projects import write
-
-
-@pytest.fixture(scope="module", params=["conda", "oldest-nvim"], ids=["newest", "oldest"])
-def session(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Neovim]:
-    project = write(tmp_path_factory.mktemp("project"), SAMPLE)
-    (project / ".git").mkdir()
-    with start_neovim(project, tmp_path_factory.mktemp("home"), installation=request.param) as neovim:
-        yield neovim
-
-
-@pytest.fixture
-def vim(session: Neovim) -> Neovim:
-    session.run("silent! %bwipeout! | call setqflist([], 'f')")
-    session.run("lua told = {}")
-    return session
 
 
 def test_follows_a_link(vim: Neovim) -> None:
@@ -154,7 +135,16 @@ def test_completes_subcommands_and_paths(vim: Neovim) -> None:
     def complete(line: str) -> list[str]:
         return list(vim.api.funcs.getcompletion(line, "cmdline"))
 
-    assert complete("MdGraph ") == ["backlinks", "check", "links", "move", "rebuild", "search"]
+    assert complete("MdGraph ") == [
+        "backlinks",
+        "check",
+        "fix",
+        "links",
+        "mentions",
+        "move",
+        "rebuild",
+        "search",
+    ]
     assert complete("MdGraph s") == ["search"]
     assert complete("MdGraph move guide/h") == ["guide/http.md"]
     assert complete("MdGraph search guide/h") == []

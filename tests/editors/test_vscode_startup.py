@@ -11,13 +11,11 @@ from typing import TYPE_CHECKING
 import pytest
 
 from editors.harness import SAMPLE, eventually, language_servers, server_command
-from editors.workbench import RERUN_ON_LOST_FOCUS, start_vscode, texts
+from editors.workbench import start_vscode, texts
 from tests.support.projects import write
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
-
-pytestmark = RERUN_ON_LOST_FOCUS
 
 LAUNCH_MS = 2000
 
@@ -58,6 +56,61 @@ def test_nothing_runs_until_the_workspace_is_trusted(browser: Browser, project: 
         assert not (project / ".md-graph").exists()
         trust.click()
         eventually(code.status, "md-graph: fresh")
+
+
+def test_first_move_mends_links_and_the_graph_survives_a_reload(browser: Browser, tmp_path: Path) -> None:
+    project = write(tmp_path / "project", {"index.md": "[a](old/a.md)\n", "old/a.md": "# A\n"})
+    home = tmp_path / "home"
+    (home / "bin").mkdir(parents=True)
+    (home / "bin/md-graph").symlink_to(server_command())
+    settings: dict[str, object] = {"mdGraph.serverPath": "~/bin/md-graph"}
+    with start_vscode(browser, project, home, settings=settings, with_server=False) as code:
+        eventually(code.status, "md-graph: fresh")
+        assert code.page.locator(".tab").count() == 0
+        code.rename_in_explorer("old", "new")
+        code.page.get_by_role("dialog").get_by_role("button", name="OK").click()
+        eventually(lambda: code.saved("index.md"), ["[a](new/a.md)\n"])
+
+        code.open("index.md")
+        code.run("md-graph: Show Graph")
+        eventually(code.webview().locator("circle").count, 2)
+        code.webview().get_by_label("Depth").fill("3")
+        code.webview().locator(".controls > span", has_text="3").wait_for()
+        with code.page.expect_navigation():
+            code.run("Developer: Reload Window")
+        code.webview().locator(".controls > span", has_text="3").wait_for()
+        eventually(code.webview().locator("circle").count, 2)
+
+
+def test_a_project_without_markdown_pays_nothing(browser: Browser, tmp_path: Path) -> None:
+    project = write(tmp_path / "project", {"main.py": "", "node_modules/x/README.md": "# X\n"})
+    with start_vscode(browser, project, tmp_path / "home") as code:
+        code.open("main.py")
+        code.run("Developer: Show Running Extensions")
+        code.page.locator(".runtime-extensions-editor .monaco-list-row").first.wait_for()
+        assert language_servers(code.pid) == []
+        code.run("md-graph: Restart Server")
+        eventually(code.status, "md-graph: fresh")
+        assert not (project / ".md-graph").exists()
+
+
+def test_several_folders_one_of_them_with_other_extensions(browser: Browser, tmp_path: Path) -> None:
+    write(tmp_path / "north", {"a.md": "A walrus.\n"})
+    files = {"paper.qmd": "[w](b.md#walrus)\n", "b.md": "\n# Walrus\n"}
+    write(tmp_path / "south", files | {".md-graph/config.toml": 'extensions = [".qmd"]\n'})
+    workspace = tmp_path / "both.code-workspace"
+    workspace.write_text(json.dumps({"folders": [{"path": "north"}, {"path": "south"}]}))
+    with start_vscode(browser, tmp_path, tmp_path / "home", workspace_file=workspace) as code:
+        eventually(code.status, "md-graph: fresh")
+        code.open("paper.qmd", 1, 6)
+        code.page.locator(".monaco-editor .detected-link").wait_for()
+        code.press("F12")
+        eventually(code.place, ("b.md", 2, 1))
+        code.run("md-graph: Search")
+        code.page.get_by_text("Search Markdown", exact=True).wait_for()
+        code.type("walrus")
+        code.picker_rows().filter(has_text="north/a.md:1").wait_for()
+        code.picker_rows().filter(has_text="south/b.md:2").wait_for()
 
 
 def recording_server(script: Path, record: Path) -> str:

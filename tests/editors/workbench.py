@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import psutil
-import pytest
 
 from editors.harness import (
     PATIENCE_SECONDS,
@@ -32,8 +31,7 @@ if TYPE_CHECKING:
 
 VSIX = REPOSITORY / "editors/vscode/md-graph.vsix"
 PICKER_TIMEOUT_MS = 10_000
-# On a busy machine the workbench moves its focus late, and keys go astray. The summary lists each rerun.
-RERUN_ON_LOST_FOCUS = pytest.mark.flaky(reruns=1)
+KEY_DELAY_MS = 80
 
 SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -65,6 +63,9 @@ class Workbench:
     def press(self, *keys: str) -> None:
         for key in keys:
             self.page.keyboard.press(key)
+
+    def type(self, text: str, delay_ms: int = KEY_DELAY_MS) -> None:
+        self.page.keyboard.type(text, delay=delay_ms)
 
     def type_in_picker(self, text: str) -> None:
         self.page.locator(".quick-input-box input").fill(text)
@@ -98,6 +99,53 @@ class Workbench:
         editor = self.page.locator(".editor-group-container.active .editor-instance .monaco-editor").first
         editor.get_by_role("textbox").focus()
 
+    def rename(self, name: str) -> None:
+        self.press("F2")
+        self.page.locator(".rename-box input:focus").wait_for()
+        self.press("Control+A")
+        self.type(name, delay_ms=10)
+        self.press("Enter")
+
+    def rename_in_explorer(self, old_name: str, new_name: str) -> None:
+        row = self.page.locator(".explorer-folders-view .monaco-list-row", has_text=old_name)
+        row.click()
+        self.page.locator(".explorer-folders-view .monaco-list-row.focused", has_text=old_name).wait_for()
+        self.press("F2")
+        self.page.locator(".explorer-item input").fill(new_name)
+        self.press("Enter")
+
+    def code_action(self, command: str, title: str) -> None:
+        """Runs a command that lists code actions, and picks one."""
+        self.run(command)
+        self.page.locator(".action-widget .monaco-list-row", has_text=title).wait_for()
+        # The list ignores the pointer until it moves, so walk it with the keys.
+        while title not in self.page.locator(".action-widget .monaco-list-row.focused").inner_text():
+            self.press("ArrowDown")
+        self.press("Enter")
+
+    def saved(self, *paths: str) -> list[str | None]:
+        """Saves every file, and reads these."""
+        self.run("File: Save All Files")
+        files = [self.project / path for path in paths]
+        return [file.read_text() if file.exists() else None for file in files]
+
+    def reset(self) -> None:
+        self.press("Escape", "Escape")
+        self.run("File: Save All Files")
+        self.run("View: Close All Editor Groups")
+        eventually(self.page.locator(".tab").count, 0)
+        if self.notifications():
+            self.run("Notifications: Clear All Notifications")
+
+    def suggestions(self) -> list[str]:
+        return texts(self.page.locator(".suggest-widget.visible .monaco-list-row .label-name"))
+
+    def links_heading(self) -> str:
+        return "".join(texts(self.page.locator(".tree-explorer-viewlet-tree-view .message")))
+
+    def link_labels(self) -> list[str]:
+        return self.link_rows().locator(".label-name").all_text_contents()
+
     def place(self) -> tuple[str, int, int] | None:
         """The active file's name, and the cursor's line and column."""
         names = texts(self.page.locator(".editor-group-container.active .tab.active .label-name"))
@@ -116,7 +164,7 @@ class Workbench:
     def problems(self) -> list[str]:
         return texts(self.page.locator(".markers-panel .marker-message-line"))
 
-    def graph(self) -> FrameLocator:
+    def webview(self) -> FrameLocator:
         return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
 
@@ -139,7 +187,8 @@ def _code_server(home: Path, environment: dict[str, str], trusted: bool) -> Iter
 
     command += ["--auth", "none", "--bind-addr", "127.0.0.1:0"]
     command += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
-    command += ["--disable-workspace-trust"] if trusted else []
+    if trusted:
+        command.append("--disable-workspace-trust")
     log = home / "code-server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
@@ -160,6 +209,7 @@ def start_vscode(
     settings: dict[str, object] | None = None,
     with_server: bool = True,
     trusted: bool = True,
+    workspace_file: Path | None = None,
 ) -> Iterator[Workbench]:
     environment = editor_environment(home, with_server=with_server)
     # VS Code asks a login shell for its PATH, which Debian's /etc/profile resets.
@@ -173,6 +223,18 @@ def start_vscode(
     ):
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         page = context.new_page()
-        page.goto(f"{address}/?{urlencode({'folder': project})}")
+        opened = {"workspace": workspace_file} if workspace_file else {"folder": project}
+        page.goto(f"{address}/?{urlencode(opened)}")
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
         yield Workbench(page, project, pid)
+
+
+@contextmanager
+def shared_vscode(browser: Browser, project: Path, home: Path) -> Iterator[Workbench]:
+    """A window for many tests. Failing here costs one wait, not one for each test."""
+    with start_vscode(browser, project, home) as workbench:
+        workbench.open("index.md")
+        eventually(workbench.status, "md-graph: fresh")
+        # The outline is the built-in Markdown support's, so from here on that answers too.
+        workbench.page.locator(".monaco-breadcrumbs", has_text="# Home").wait_for()
+        yield workbench

@@ -10,10 +10,23 @@ return {
     workspace = { fileOperations = { willRename = true, didRename = true } },
   },
 
+  init_options = { clientCommands = { "mdGraph.showBacklinks", "mdGraph.pickSectionDestination" } },
   commands = {
+    ["mdGraph.pickSectionDestination"] = function(command)
+      local place = command.arguments --[[@as [string, integer] ]]
+      require("md-graph.edits").pick_section_destination(place[1], place[2])
+    end,
     ["mdGraph.showBacklinks"] = function(command)
       local place = command.arguments --[[@as [string, lsp.Position] ]]
       require("md-graph.lists").backlinks_at(place[1], place[2])
     end,
   },
+
+  -- Neovim clears only the diagnostics of attached buffers, and a check also reports closed files.
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    local namespace = require("md-graph.server").namespaces[client_id]
+    if namespace then
+      vim.diagnostic.reset(namespace)
+    end
+  end),
 }

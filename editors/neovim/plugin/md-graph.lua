@@ -10,18 +10,31 @@ end
 
 vim.lsp.enable("md_graph")
 
+local group = vim.api.nvim_create_augroup("md-graph", {})
+
 -- Left to itself, Neovim mentions a missing command only in its log.
 vim.api.nvim_create_autocmd("FileType", {
-  group = vim.api.nvim_create_augroup("md-graph", {}),
+  group = group,
   pattern = vim.lsp.config.md_graph.filetypes,
   desc = "Say so when the md-graph command is missing",
   callback = function()
     local server = require("md-graph.server")
-    local problem = server.serves_current_buffer() and server.why_missing()
+    local problem = server.serves(0) and server.why_missing()
     if problem then
       vim.notify_once(problem, vim.log.levels.WARN)
     end
   end,
+})
+
+vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
+  group = group,
+  desc = "Serve the suffixes that a project lists under `extensions`",
+  -- Scheduled, so that the filetype is known.
+  callback = vim.schedule_wrap(function(event)
+    if vim.api.nvim_buf_is_loaded(event.buf) then
+      require("md-graph.extensions").attach_if_listed(event.buf)
+    end
+  end),
 })
 
 vim.api.nvim_create_user_command("MdGraph", function(input)

@@ -25,6 +25,11 @@ export type ToWebview =
 /** What the webview tells the extension. */
 export type FromWebview = { kind: "ready" } | { kind: "open"; id: string } | { kind: "depth"; depth: number };
 
+/** What the webview keeps across a reload of the window. */
+export interface WebviewState {
+  depth: number;
+}
+
 /** For each file, the other files that it links to or that link to it. */
 export function neighbours(graph: Graph): Map<string, Set<string>> {
   const byId = new Map(graph.nodes.map((node) => [node.id, new Set<string>()]));

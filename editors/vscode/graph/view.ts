@@ -27,8 +27,9 @@ export class GraphView {
   private readonly legend;
   private graph: Graph = { nodes: [], edges: [] };
   private note = "";
+  private filterTimer: number | undefined;
 
-  constructor(onPick: (id: string) => void) {
+  constructor(onPick: (id: string) => void, onFilter: (filter: string) => void = () => {}) {
     // A constructed sheet needs no exception in the content security policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(style);
@@ -40,10 +41,10 @@ export class GraphView {
       .append("button")
       .text("Fit")
       .on("click", () => this.drawing.fit());
-    let timer: number | undefined;
     this.filter.on("input", () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => this.draw(), FILTER_DELAY_MS);
+      onFilter(this.filter.property("value"));
+      clearTimeout(this.filterTimer);
+      this.filterTimer = setTimeout(() => this.draw(), FILTER_DELAY_MS);
     });
   }
 
@@ -57,8 +58,10 @@ export class GraphView {
     this.show({ nodes: [], edges: [] }, text);
   }
 
-  clearFilter(): void {
-    this.filter.property("value", "");
+  /** Takes effect at the next `show`. */
+  setFilter(filter: string): void {
+    clearTimeout(this.filterTimer);
+    this.filter.property("value", filter);
   }
 
   private draw(): void {

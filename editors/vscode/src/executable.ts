@@ -1,10 +1,12 @@
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import which from "which";
 
 export const SERVER_PATH = "mdGraph.serverPath";
 
 function configuredPath(): string {
-  return vscode.workspace.getConfiguration().get(SERVER_PATH, "").trim();
+  const path = vscode.workspace.getConfiguration().get(SERVER_PATH, "").trim();
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
 export function findExecutable(): Promise<string | null> {

@@ -1,36 +1,44 @@
 import * as vscode from "vscode";
 import { type Position, ReferencesRequest } from "vscode-languageclient/node";
 import { ActiveFile } from "./activeFile";
-import { WorkspaceCheck } from "./check";
+import { checkWorkspace } from "./check";
+import { ServedDocuments } from "./documents";
 import { SERVER_PATH } from "./executable";
-import { GraphPanel } from "./graphPanel";
+import { GRAPH_VIEW_TYPE, GraphPanel } from "./graphPanel";
 import { registerLinksView } from "./linksView";
 import { registerMcpServers } from "./mcp";
-import { rebuildRequest } from "./protocol";
+import { pickSectionDestination } from "./moveSection";
+import { previewObserver } from "./preview";
+import { rebuildRequest, SERVER_COMMANDS } from "./protocol";
 import { search } from "./search";
 import { Server } from "./server";
 import { registerStatusBar } from "./statusBar";
 
 let running: Server | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext) {
   const log = vscode.window.createOutputChannel("md-graph", { log: true });
-  const server = new Server(log);
-  const active = new ActiveFile();
+  const documents = new ServedDocuments(context.workspaceState);
+  const server = new Server(log, documents);
+  const active = new ActiveFile(documents);
   const graph = new GraphPanel(server, active, context.extensionUri);
-  const check = new WorkspaceCheck(server);
   const command = vscode.commands.registerCommand;
   context.subscriptions.push(
     log,
     active,
-    graph,
-    check,
+    // A restart may come with more kinds of document.
+    server.onStatus(() => active.update()),
+    vscode.window.registerWebviewPanelSerializer(GRAPH_VIEW_TYPE, graph),
     registerStatusBar(server),
     registerLinksView(server, active),
     registerMcpServers(),
     command("mdGraph.search", () => search(server)),
     command("mdGraph.showGraph", () => graph.show()),
-    command("mdGraph.check", () => check.run()),
+    command("mdGraph.check", () => checkWorkspace(server)),
+    command("mdGraph.fixAll", () => fixWorkspace(server)),
+    command("mdGraph.pickSectionDestination", (uri: string, line: number) =>
+      pickSectionDestination(server, uri, line),
+    ),
     command("mdGraph.rebuild", () => rebuild(server)),
     command("mdGraph.restart", () => server.restart()),
     command("mdGraph.showLog", () => log.show()),
@@ -43,10 +51,16 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   running = server;
   void server.restart();
+  return previewObserver((uri) => active.notePreview(uri));
 }
 
 export async function deactivate(): Promise<void> {
   await running?.stop();
+}
+
+async function fixWorkspace(server: Server): Promise<void> {
+  await server.connection();
+  await vscode.commands.executeCommand(SERVER_COMMANDS.fixWorkspace);
 }
 
 async function rebuild(server: Server): Promise<void> {

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import type { FromWebview, ToWebview } from "../graph/graph";
+import type { FromWebview, ToWebview, WebviewState } from "../graph/graph";
 import type { ActiveFile } from "./activeFile";
+import { messageOf } from "./display";
 import { Latest } from "./latest";
 import { graphRequest, type Neighbourhood } from "./protocol";
-import { messageOf, type Server } from "./server";
+import type { Server } from "./server";
+
+export const GRAPH_VIEW_TYPE = "mdGraph.graph";
 
 function page(script: vscode.Uri): string {
   const nonce = randomUUID();
@@ -19,7 +22,7 @@ function page(script: vscode.Uri): string {
 }
 
 /** The webview with the active file's neighbourhood. */
-export class GraphPanel implements vscode.Disposable {
+export class GraphPanel implements vscode.WebviewPanelSerializer<WebviewState | undefined> {
   private panel: vscode.WebviewPanel | undefined;
   private depth = 1;
   private nodes: Neighbourhood["nodes"] = [];
@@ -37,13 +40,23 @@ export class GraphPanel implements vscode.Disposable {
       this.panel.reveal();
       return;
     }
+    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    this.adopt(vscode.window.createWebviewPanel(GRAPH_VIEW_TYPE, "Link Graph", place));
+  }
+
+  /** Takes back the panel that was open before the window reloaded. */
+  async deserializeWebviewPanel(panel: vscode.WebviewPanel, state: WebviewState | undefined): Promise<void> {
+    if (this.panel) {
+      panel.dispose();
+      return;
+    }
+    this.depth = state?.depth ?? this.depth;
+    this.adopt(panel);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
     const dist = vscode.Uri.joinPath(this.extensionUri, "dist");
-    const panel = vscode.window.createWebviewPanel(
-      "mdGraph.graph",
-      "Link Graph",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [dist] },
-    );
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     const listeners = vscode.Disposable.from(
       this.refresh,
       this.active.onChange(this.refresh.trigger),
@@ -56,10 +69,6 @@ export class GraphPanel implements vscode.Disposable {
     });
     panel.webview.html = page(panel.webview.asWebviewUri(vscode.Uri.joinPath(dist, "graph.js")));
     this.panel = panel;
-  }
-
-  dispose(): void {
-    this.panel?.dispose();
   }
 
   private receive(message: FromWebview): void {
@@ -76,7 +85,7 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   private async load(token: vscode.CancellationToken): Promise<void> {
-    const uri = this.active.document?.uri.toString();
+    const uri = this.active.uri?.toString();
     if (!this.panel?.visible) return;
     if (!uri) return this.send({ kind: "notice", text: "Open a Markdown file to see its graph." });
     if (this.server.status.state === "indexing" && !this.lastSent)

@@ -1,13 +1,14 @@
-import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { ActiveFile } from "./activeFile";
+import { messageOf } from "./display";
 import { Latest } from "./latest";
-import { type LinkItem, linkItems } from "./linkItems";
-import { linksRequest } from "./protocol";
-import { messageOf, type Server } from "./server";
+import { type LinkItem, linkItems, mentionItems } from "./linkItems";
+import { linksRequest, mentionsRequest, SERVER_COMMANDS } from "./protocol";
+import type { Server } from "./server";
 
 export function registerLinksView(server: Server, active: ActiveFile): vscode.Disposable {
   let items: LinkItem[] = [];
+  let shownFile: vscode.Uri | undefined;
   const changed = new vscode.EventEmitter<void>();
   const view = vscode.window.createTreeView<LinkItem>("mdGraph.links", {
     showCollapseAll: true,
@@ -18,9 +19,11 @@ export function registerLinksView(server: Server, active: ActiveFile): vscode.Di
     },
   });
 
-  function show(rows: LinkItem[], whenEmpty: string): void {
-    view.description = active.document && basename(active.document.fileName);
-    view.message = rows.length ? undefined : whenEmpty;
+  function show(file: vscode.Uri | undefined, rows: LinkItem[], whenEmpty: string): void {
+    shownFile = file;
+    // The message, because VS Code hides the description of a view that is alone in its container.
+    const name = file ? vscode.workspace.asRelativePath(file) : "";
+    view.message = [name, rows.length ? "" : whenEmpty].filter(Boolean).join(": ");
     // Redrawing equal rows would lose the selection, and a click that is under way.
     if (JSON.stringify(rows) === JSON.stringify(items)) return;
     items = rows;
@@ -28,23 +31,35 @@ export function registerLinksView(server: Server, active: ActiveFile): vscode.Di
   }
 
   const refresh = new Latest(100, async (token) => {
-    const uri = active.document?.uri;
+    const file = active.uri;
     if (!view.visible) return;
-    if (!uri) return show([], "Open a Markdown file to see its links.");
-    if (server.status.state === "indexing" && !items.length) show([], "Indexing…");
+    if (!file) return show(file, [], "Open a Markdown file to see its links.");
+    if (file !== shownFile) show(file, [], server.status.state === "indexing" ? "Indexing…" : "Loading…");
     try {
       const client = await server.connection();
-      const links = await client.sendRequest(linksRequest, { uri: uri.toString() }, token);
-      if (!token.isCancellationRequested) show(linkItems(links, uri), "No links lead to or from this file.");
+      const params = { uri: file.toString() };
+      const [links, { mentions, truncated }] = await Promise.all([
+        client.sendRequest(linksRequest, params, token),
+        client.sendRequest(mentionsRequest, params, token),
+      ]);
+      const rows = [...linkItems(links, file), ...mentionItems(mentions, truncated, file)];
+      if (!token.isCancellationRequested) show(file, rows, "No links lead to or from this file.");
     } catch (error) {
-      if (!token.isCancellationRequested) show([], messageOf(error));
+      if (!token.isCancellationRequested) show(file, [], messageOf(error));
     }
   });
   refresh.trigger();
 
+  async function linkMention({ mention }: LinkItem): Promise<void> {
+    if (!mention) return;
+    const { uri, range, target } = mention;
+    await vscode.commands.executeCommand(SERVER_COMMANDS.linkMention, uri, range.start, target);
+  }
+
   return vscode.Disposable.from(
     view,
     refresh,
+    vscode.commands.registerCommand("mdGraph.linkMention", linkMention),
     view.onDidChangeVisibility(refresh.trigger),
     active.onChange(refresh.trigger),
     server.onStatus(refresh.trigger),

@@ -9,14 +9,31 @@ export interface Hit {
   title: string;
   trail: string[];
   snippet: string;
+  /** The snippet cut at its matches: text, match, text, and so on. */
+  snippetParts?: string[];
   unsaved: boolean;
+}
+
+export interface SearchResult {
+  total: number;
+  hits: Hit[];
+  suggestion?: string;
+}
+
+/** A link, or a mention that could be one, with its line. */
+export interface Occurrence {
+  range: Range;
+  text: string;
+  context: string;
+  /** The context cut in three: before the text, the text, and after it. */
+  contextParts?: [string, string, string];
 }
 
 export interface Source {
   uri: string;
   path: string;
   title: string;
-  links: { range: Range; text: string; context: string }[];
+  links: Occurrence[];
 }
 
 export interface Outbound {
@@ -28,6 +45,8 @@ export interface Outbound {
   path?: string;
   title?: string;
   line?: number;
+  /** Why it is not known whether the link works. */
+  undecided?: string;
 }
 
 export interface Problem {
@@ -57,17 +76,42 @@ export interface IndexStatus {
   done?: number;
   total?: number;
   message?: string;
+  extensions?: string[];
 }
 
-export const searchRequest = new RequestType<
-  { query: string; maxResults: number },
-  { total: number; hits: Hit[] },
-  void
->("mdGraph/search");
+/** Commands that the server's lenses and code actions may name, and that run in the editor. */
+export const CLIENT_COMMANDS = [
+  "mdGraph.showBacklinks",
+  "mdGraph.pickSectionDestination",
+  "editor.action.triggerSuggest",
+];
+/** The language client registers these while the server runs. */
+export const SERVER_COMMANDS = {
+  fixWorkspace: "mdGraph.fixWorkspace",
+  linkMention: "mdGraph.makeLink",
+  moveSection: "mdGraph.moveSection",
+};
+
+export const searchRequest = new RequestType<{ query: string; maxResults: number }, SearchResult, void>(
+  "mdGraph/search",
+);
 export const linksRequest = new RequestType<{ uri: string }, Links, void>("mdGraph/links");
+export const mentionsRequest = new RequestType<
+  { uri: string },
+  { mentions: Source[]; truncated: boolean },
+  void
+>("mdGraph/mentions");
+export const documentsRequest = new RequestType<
+  { uri: string },
+  { documents: { uri: string; path: string }[] },
+  void
+>("mdGraph/documents");
+export const pingRequest = new RequestType0<null, void>("mdGraph/ping");
 export const graphRequest = new RequestType<{ uri: string; depth: number }, Neighbourhood, void>(
   "mdGraph/graph",
 );
-export const checkRequest = new RequestType0<{ problems: Problem[] }, void>("mdGraph/check");
+export const checkRequest = new RequestType0<{ problems: Problem[]; skipped?: { uri: string }[] }, void>(
+  "mdGraph/check",
+);
 export const rebuildRequest = new RequestType0<null, void>("mdGraph/rebuild");
 export const statusNotification = new NotificationType<IndexStatus>("mdGraph/status");

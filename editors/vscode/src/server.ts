@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
-import { MARKDOWN_FILES } from "./activeFile";
-import { withoutDuplicates } from "./builtin";
+import { builtinEnabled, withoutDuplicates } from "./builtin";
+import type { ServedDocuments } from "./documents";
 import { findExecutable, SERVER_PATH, whyMissing } from "./executable";
-import { type IndexStatus, statusNotification } from "./protocol";
+import { Heartbeat } from "./heartbeat";
+import { CLIENT_COMMANDS, type IndexStatus, pingRequest, statusNotification } from "./protocol";
+import { finalRefusals, registerRenameBackstop } from "./refusals";
 
-export type Status = IndexStatus | { state: "stopped" };
+export type Status = IndexStatus | { state: "stopped" } | { state: "unresponsive" };
 
 const NOT_RUNNING = "The md-graph server is not running.";
 
@@ -18,14 +20,25 @@ class QuietClient extends LanguageClient {
 
 /** The life of the language server's process. */
 export class Server {
-  status: Status = { state: "stopped" };
+  private reported: Status = { state: "stopped" };
+  private isAnswering = true;
   private readonly statusChanged = new vscode.EventEmitter<Status>();
   /** Also fires when the index changed and the state did not. */
   readonly onStatus = this.statusChanged.event;
   private client: LanguageClient | undefined;
+  /** What lasts as long as the client. */
+  private helpers: vscode.Disposable[] = [];
   private lastRestart = Promise.resolve();
+  private isShowingFailure = false;
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  constructor(
+    private readonly log: vscode.LogOutputChannel,
+    private readonly documents: ServedDocuments,
+  ) {}
+
+  get status(): Status {
+    return this.isAnswering ? this.reported : { state: "unresponsive" };
+  }
 
   /** Restarts run in turn, so that two in quick succession leave one process. */
   restart(): Promise<void> {
@@ -35,37 +48,53 @@ export class Server {
 
   async stop(): Promise<void> {
     const client = this.client;
-    this.client = undefined;
+    this.forgetClient();
     // The library logs a server that will not stop, and kills it.
     await client?.dispose().catch(() => {});
-    this.setStatus({ state: "stopped" });
   }
 
   /** The client, once a start in progress is over. */
   async connection(): Promise<LanguageClient> {
     await this.lastRestart;
     if (!this.client) throw new Error(NOT_RUNNING);
+    if (!this.isAnswering) throw new Error("The md-graph server is not responding.");
     return this.client;
   }
 
   private async start(): Promise<void> {
+    await this.hideFailure();
     const command = await findExecutable();
     if (!command) {
-      void offer(whyMissing(), {
+      void this.showFailure(whyMissing(), {
         "Open Settings": ["workbench.action.openSettings", SERVER_PATH],
         Retry: ["mdGraph.restart"],
       });
       return;
     }
+    const client = this.createClient(command);
+    this.client = client;
+    this.helpers.push(registerRenameBackstop(this.documents.selector));
+    this.setStatus({ state: "indexing" });
+    await client.start().catch(() => this.reportLoss(client));
+    if (client !== this.client) return;
+    const ping = () => client.sendRequest(pingRequest);
+    this.helpers.push(new Heartbeat(ping, (isAnswering) => this.setAnswering(isAnswering)));
+  }
+
+  private createClient(command: string): LanguageClient {
     const client: LanguageClient = new QuietClient(
       "mdGraph",
       "md-graph",
       { command, args: ["serve", "--lsp"] },
       {
-        documentSelector: MARKDOWN_FILES,
+        documentSelector: this.documents.selector,
         diagnosticCollectionName: "md-graph",
-        initializationOptions: { statusNotifications: true },
-        middleware: withoutDuplicates(),
+        initializationOptions: {
+          statusNotifications: true,
+          clientCommands: CLIENT_COMMANDS,
+          besideBuiltinMarkdown: builtinEnabled(),
+        },
+        middleware: { ...withoutDuplicates, ...finalRefusals },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationFailedHandler: () => false,
@@ -79,36 +108,58 @@ export class Server {
       },
     );
     client.onNotification(statusNotification, (status) => {
-      if (client === this.client) this.setStatus(status);
+      if (client !== this.client) return;
+      // A client's document selector is fixed when it starts.
+      if (status.state === "fresh" && this.documents.setExtraSuffixes(status.extensions ?? []))
+        void this.restart();
+      else this.setStatus(status);
     });
-    this.client = client;
-    this.setStatus({ state: "indexing" });
-    await client.start().catch(() => this.reportLoss(client));
+    return client;
+  }
+
+  private forgetClient(): void {
+    this.client = undefined;
+    for (const helper of this.helpers.splice(0)) helper.dispose();
+    this.isAnswering = true;
+    this.setStatus({ state: "stopped" });
   }
 
   private reportLoss(client: LanguageClient): void {
     if (client !== this.client) return;
-    this.client = undefined;
-    this.setStatus({ state: "stopped" });
-    void offer("The md-graph server stopped unexpectedly. Its log may say why.", {
+    this.forgetClient();
+    // Nothing keeps them current any more.
+    client.diagnostics?.clear();
+    void this.showFailure("The md-graph server stopped unexpectedly. Its log may say why.", {
       Restart: ["mdGraph.restart"],
       "Show Log": ["mdGraph.showLog"],
     });
   }
 
   private setStatus(status: Status): void {
-    this.status = status;
-    this.statusChanged.fire(status);
+    this.reported = status;
+    this.statusChanged.fire(this.status);
   }
-}
 
-/** Shows an error whose buttons run commands. */
-async function offer(message: string, buttons: Record<string, [string, ...unknown[]]>): Promise<void> {
-  const choice = await vscode.window.showErrorMessage(message, ...Object.keys(buttons));
-  const command = choice && buttons[choice];
-  if (command) await vscode.commands.executeCommand(...command);
-}
+  private setAnswering(isAnswering: boolean): void {
+    if (isAnswering === this.isAnswering) return;
+    this.isAnswering = isAnswering;
+    this.statusChanged.fire(this.status);
+  }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  /** Shows an error whose buttons run commands. */
+  private async showFailure(message: string, buttons: Record<string, [string, ...unknown[]]>): Promise<void> {
+    this.isShowingFailure = true;
+    const choice = await vscode.window.showErrorMessage(message, ...Object.keys(buttons));
+    const command = choice && buttons[choice];
+    if (!command) return;
+    this.isShowingFailure = false;
+    await vscode.commands.executeCommand(...command);
+  }
+
+  /** An extension cannot close one message of its own. Hidden ones stay in the notification centre. */
+  private async hideFailure(): Promise<void> {
+    if (!this.isShowingFailure) return;
+    this.isShowingFailure = false;
+    await vscode.commands.executeCommand("notifications.hideToasts");
+  }
 }

@@ -20,6 +20,13 @@ function appearance(status: Status): { text: string; tooltip: string; command: s
         command: "mdGraph.rebuild",
         alert: "statusBarItem.warningBackground",
       };
+    case "unresponsive":
+      return {
+        text: "$(warning) md-graph: not responding",
+        tooltip: "Restart the server",
+        command: "mdGraph.restart",
+        alert: "statusBarItem.warningBackground",
+      };
     case "stopped":
       return {
         text: "$(error) md-graph: stopped",

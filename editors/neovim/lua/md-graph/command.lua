@@ -9,10 +9,16 @@ local subcommands = {
     require("md-graph.lists").backlinks()
   end,
   check = function()
-    require("md-graph.lists").check()
+    require("md-graph.check").check()
+  end,
+  fix = function()
+    require("md-graph.edits").fix_workspace()
   end,
   links = function()
     require("md-graph.lists").links()
+  end,
+  mentions = function()
+    require("md-graph.lists").mentions()
   end,
   move = function(paths)
     require("md-graph.move").move(paths)

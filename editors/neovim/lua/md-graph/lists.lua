@@ -43,7 +43,7 @@ end
 
 ---@param problem MdGraph.Problem
 ---@return vim.quickfix.entry
-local function problem_entry(problem)
+function M.problem_entry(problem)
   local item = entry(problem.uri, problem.range.start, ("%s [%s]"):format(problem.message, problem.code))
   item.type = SEVERITY_LETTERS[problem.severity]
   return item
@@ -52,7 +52,7 @@ end
 ---@param title string
 ---@param items vim.quickfix.entry[]
 ---@param when_empty string
-local function show(title, items, when_empty)
+function M.show(title, items, when_empty)
   -- An empty list is set too, so that the problems of the last check do not linger.
   vim.fn.setqflist({}, " ", { title = "MdGraph " .. title, items = items })
   vim.cmd("botright cwindow")
@@ -61,26 +61,40 @@ local function show(title, items, when_empty)
   end
 end
 
----@param on_links fun(links: MdGraph.Links, uri: string)
-local function request_links(on_links)
-  if not server.serves_current_buffer() then
+---@param method string
+---@param on_result fun(result: any, uri: string)
+local function request_about_buffer(method, on_result)
+  if not server.serves(0) then
     return server.report("this buffer is not a Markdown file.")
   end
   local uri = vim.uri_from_bufnr(0)
-  server.request("mdGraph/links", { uri = uri }, function(links)
-    on_links(links, uri)
+  server.request(method, { uri = uri }, function(result)
+    on_result(result, uri)
   end)
 end
 
-function M.backlinks()
-  request_links(function(links)
-    local items = {}
-    for _, source in ipairs(links.backlinks) do
-      for _, link in ipairs(source.links) do
-        table.insert(items, entry(source.uri, link.range.start, link.context))
-      end
+---@param sources MdGraph.Source[]
+---@return vim.quickfix.entry[]
+local function source_entries(sources)
+  local items = {}
+  for _, source in ipairs(sources) do
+    for _, link in ipairs(source.links) do
+      table.insert(items, entry(source.uri, link.range.start, link.context))
     end
-    show("backlinks", items, "nothing links to this file.")
+  end
+  return items
+end
+
+function M.backlinks()
+  request_about_buffer("mdGraph/links", function(links)
+    M.show("backlinks", source_entries(links.backlinks), "nothing links to this file.")
+  end)
+end
+
+function M.mentions()
+  request_about_buffer("mdGraph/mentions", function(result)
+    local title = result.truncated and "mentions (the first only)" or "mentions"
+    M.show(title, source_entries(result.mentions), "no unlinked mentions of this file.")
   end)
 end
 
@@ -91,13 +105,13 @@ function M.backlinks_at(uri, position)
   local params =
     { textDocument = { uri = uri }, position = position, context = { includeDeclaration = false } }
   server.request("textDocument/references", params, function(locations)
-    show("backlinks", vim.lsp.util.locations_to_items(locations or {}, "utf-8"), "nothing links here.")
+    M.show("backlinks", vim.lsp.util.locations_to_items(locations or {}, "utf-8"), "nothing links here.")
   end)
 end
 
 function M.links()
-  request_links(function(links, uri)
-    local items = vim.tbl_map(problem_entry, links.broken)
+  request_about_buffer("mdGraph/links", function(links, uri)
+    local items = vim.tbl_map(M.problem_entry, links.broken)
     for _, link in ipairs(links.outbound) do
       local text = ("%s -> %s"):format(link.text, link.target)
       if type(link.uri) == "string" then
@@ -106,13 +120,7 @@ function M.links()
         table.insert(items, entry(uri, link.range.start, text))
       end
     end
-    show("links", items, "this file has no links.")
-  end)
-end
-
-function M.check()
-  server.request("mdGraph/check", nil, function(result)
-    show("check", vim.tbl_map(problem_entry, result.problems), "no broken links.")
+    M.show("links", items, "this file has no links.")
   end)
 end
 

@@ -4,6 +4,11 @@ local M = {}
 M.NAME = "md_graph"
 
 local START_TIMEOUT_MS = 20000
+local POLL_MS = 50
+
+---The diagnostic namespace of each client that has checked its project.
+---@type table<integer, integer>
+M.namespaces = {}
 
 ---@param message string
 function M.report(message)
@@ -26,10 +31,13 @@ function M.why_missing()
   end
 end
 
+---@param buffer integer
 ---@return boolean
-function M.serves_current_buffer()
+function M.serves(buffer)
   local filetypes = vim.lsp.config[M.NAME].filetypes or {}
-  return vim.list_contains(filetypes, vim.bo.filetype) and vim.bo.buftype == "" and vim.fn.bufname() ~= ""
+  local is_markdown = vim.list_contains(filetypes, vim.bo[buffer].filetype)
+    or vim.b[buffer].md_graph_listed == true
+  return is_markdown and vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= ""
 end
 
 ---Starts or reuses the server of the current project, so that commands also work from code and after a crash.
@@ -43,10 +51,10 @@ local function start()
   if type(config.root_dir) ~= "string" then
     config.root_dir = vim.fs.root(0, config.root_markers or {})
   end
-  if not config.root_dir and not M.serves_current_buffer() then
+  if not config.root_dir and not M.serves(0) then
     return M.report("no project here. Open one of its Markdown files, or run 'md-graph init' in its folder.")
   end
-  local id = vim.lsp.start(config, { attach = M.serves_current_buffer() })
+  local id = vim.lsp.start(config, { attach = M.serves(0) })
   local client = id and vim.lsp.get_client_by_id(id)
   if not client then
     return nil
@@ -70,14 +78,24 @@ function M.client()
   return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1] or start()
 end
 
+---Waits without blocking the editor.
+---@param client vim.lsp.Client
+---@param action fun()
+function M.when_ready(client, action)
+  if client.initialized then
+    action()
+  elseif not client.rpc.is_closing() then
+    vim.defer_fn(function()
+      M.when_ready(client, action)
+    end, POLL_MS)
+  end
+end
+
+---@param client vim.lsp.Client
 ---@param method string
 ---@param params table?
 ---@param on_result fun(result: any)
-function M.request(method, params, on_result)
-  local client = M.client()
-  if not client then
-    return
-  end
+function M.send(client, method, params, on_result)
   ---@diagnostic disable-next-line: param-type-mismatch Neovim's types list only the standard methods.
   client:request(method, params, function(err, result)
     if err then
@@ -86,6 +104,17 @@ function M.request(method, params, on_result)
       on_result(result)
     end
   end)
+end
+
+---Sends to the current project's server.
+---@param method string
+---@param params table?
+---@param on_result fun(result: any)
+function M.request(method, params, on_result)
+  local client = M.client()
+  if client then
+    M.send(client, method, params, on_result)
+  end
 end
 
 return M

@@ -1,0 +1,34 @@
+"""Files for the editing tests, which are played alike in VS Code and in Neovim."""
+
+TAGS = {
+    "tags/one.md": "---\ntags: [brew/green]\n---\n\nSteep it. #brew\n",
+    "tags/two.md": "#brew and `#brew`\n",
+}
+TAGS_RENAMED = ["---\ntags: [tea/green]\n---\n\nSteep it. #tea\n", "#tea and `#brew`\n"]
+
+PROPERTY = {"property/cup.md": '---\nup: "[[Kettle]]"\n---\n', "property/Kettle.md": "Boils.\n"}
+
+UNWRITTEN = {"unwritten/one.md": "[[Samovar]]\n", "unwritten/two.md": "See [[Samovar]].\n"}
+
+MENTION = {
+    "mention/oolong.md": "---\naliases: [Wulong]\n---\n# Oolong tea\n",
+    "mention/diary.md": "I drank wulong, not `Wulong`.\n",
+}
+MENTION_LINKED = "I drank [wulong](oolong.md), not `Wulong`.\n"
+
+# Letter case is one of the fixes that are certain.
+FIXES = {
+    "fix/target.md": "",
+    "fix/first.md": "[a](Target.md) [b](TARGET.md)\n",
+    "fix/second.md": "[c](Target.md)\n",
+}
+FIRST_FIXED, SECOND_FIXED = "[a](target.md) [b](target.md)\n", "[c](target.md)\n"
+
+SECTIONS = {
+    "split/big.md": "# Big\n\n## Pots\n\nClay.\n\n## Cups\n\nGlass.\n",
+    "split/other.md": "# Other\n",
+    "split/links.md": "[p](big.md#pots) [c](big.md#cups)\n",
+}
+
+LATIN_1 = "Café [t](t.md#old)\n".encode("latin-1")
+ENCODINGS = {"latin/t.md": "## Old\n", "latin/plain.md": "[t](t.md#old)\n", "latin/cafe.md": LATIN_1}
