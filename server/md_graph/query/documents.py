@@ -17,7 +17,7 @@ from md_graph.sync.loading import read_bytes
 from md_graph.sync.scope import Scope
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document, parse, split_lines
-from md_graph.text import decode
+from md_graph.text import decode, unix_newlines
 
 _parse_recent = functools.lru_cache(maxsize=4)(parse)
 
@@ -96,7 +96,7 @@ class Documents:
         if os.path.realpath(root / path) != str(root / path):  # A linked folder may lead out of the project.
             return None
         try:
-            return decode(read_bytes(root, path, stamp.size))
+            return unix_newlines(decode(read_bytes(root, path, stamp.size)))
         except OSError:
             return None
 
