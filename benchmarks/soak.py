@@ -16,7 +16,7 @@ import psutil
 from benchmarks.common import print_header, print_row
 from tests.support.churn import Churn
 from tests.support.clients import COMMAND, Agent, Editor
-from tests.support.projects import dump, rebuilt, run, write
+from tests.support.projects import cache_file, dump, rebuilt, run, write
 
 MAX_PAGES = 40  # So that one reply lists them all.
 CLOSING_GRACE = 5  # `didClose` has no reply, so a closed draft may linger for a moment.
@@ -70,7 +70,7 @@ class Soak:
             draft = self.drafts[live[0]]
             draft.editor.notify("textDocument/didClose", draft.editor.document(draft.page))
             for word in live:
-                if self.drafts[word][:2] == draft[:2]:
+                if (self.drafts[word].editor, self.drafts[word].page) == (draft.editor, draft.page):
                     self.drafts[word] = self.drafts[word]._replace(ends=time.monotonic() + CLOSING_GRACE)
 
     def kill(self):
@@ -113,7 +113,7 @@ class Soak:
 
     def usage(self):
         servers = [psutil.Process(peer.process.pid) for peer in self.editors + self.agents]
-        wal = self.root / ".md-graph" / "index.db-wal"
+        wal = Path(f"{cache_file(self.root)}-wal")
         memory = max(server.memory_info().rss for server in servers)
         return memory / 1e6, max(server.num_fds() for server in servers), wal.stat().st_size / 1e6
 
@@ -132,7 +132,8 @@ def soak(root, scratch, seconds, seed):
             samples, end = [], time.monotonic() + seconds / 3
             for step in itertools.count():
                 running.step()
-                samples += [running.usage()] if step % 20 == 0 else []
+                if step % 20 == 0:
+                    samples.append(running.usage())
                 if time.monotonic() > end:
                     break
             thirds.append([max(column) for column in zip(*samples, strict=True)])

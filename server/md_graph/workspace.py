@@ -8,19 +8,35 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from md_graph.errors import ConfigError, DamagedIndexError, MdGraphError
-from md_graph.index.database import DiskDatabase
-from md_graph.index.reader import FileRecord, Reader, Totals
+from md_graph.index.reader import FileRecord
 from md_graph.project.config import Config, load_config
+from md_graph.project.root import has_store
+from md_graph.project.store import Store
 from md_graph.query.documents import OpenDocument
+from md_graph.query.health import Health, health_of
 from md_graph.query.view import View
+from md_graph.sync.background import SyncThread
+from md_graph.sync.draft_queue import ParseDraft
 from md_graph.sync.freshness import Freshness
-from md_graph.sync.keeper import Keeper
-from md_graph.sync.reconcile import Progress
+from md_graph.sync.project_index import ProjectIndex, Storage, disk_database
 from md_graph.sync.scope import Scope
-from md_graph.sync.sessions import orphaned_drafts, running_servers
-from md_graph.sync.syncer import Storage, Syncer
+from md_graph.sync.servers import unsaved_files
+from md_graph.sync.updater import Progress
 from md_graph.syntax.dialect import Dialect
-from md_graph.syntax.document import Document
+from md_graph.writing.journal import unfinished_notice
+
+__all__ = [
+    "Answer",
+    "FileRecord",
+    "Freshness",
+    "LiveWorkspace",
+    "Storage",
+    "Workspace",
+    "adopt_history",
+    "inspect",
+    "storage_for",
+    "unsaved_files",
+]
 
 Result = TypeVar("Result")
 
@@ -31,40 +47,39 @@ class Answer(NamedTuple, Generic[Result]):
     root: Path
 
 
-class Health(NamedTuple):
-    totals: Totals
-    last_indexed: float | None
-    files: list[str]
-    stale_files: list[str]
-    warnings: list[FileRecord]
-    drafts: list[str]
-    servers: list[str]  # For each running server, why it polls; empty if it watches.
+def storage_for(root: Path) -> Storage:
+    """For commands that need no `init`: a checkout with only its configuration gets no database."""
+    return "project" if has_store(root) and Store(root).has_index() else "links"
 
 
 class Workspace:
     """One project's index, brought up to date in the caller's thread before each question."""
 
-    def __init__(self, syncer: Syncer) -> None:
-        self._syncer = syncer
-        self.root = syncer.root
+    def __init__(self, index: ProjectIndex) -> None:
+        self._index = index
+        self.root = index.root
 
     @classmethod
     def open(cls, root: Path, storage: Storage, progress: Progress = lambda *_: None) -> Workspace:
-        return Workspace(Syncer(root, storage, progress))
+        return Workspace(ProjectIndex(root, storage, progress))
 
     @property
     def config(self) -> Config:
-        return self._syncer.scope.config
+        return self._index.scope.config
+
+    def dialect(self, path: str) -> Dialect:
+        """It needs no database, and so answers when the index has failed."""
+        return self._index.scope.dialect(path)
 
     def catch_up(self, *, force: bool = False) -> Freshness:
-        self._syncer.run(None, force=force)
+        self._index.sync(None, force=force)
         return Freshness(True)
 
     def update(self, *, force: bool) -> Health:
-        answer = self._answer(
-            lambda view: _health(view.reader, [], []), lambda: self.catch_up(force=force), None, False
-        )
-        return answer.result
+        def question(view: View) -> Health:
+            return health_of(view.scope, view.reader, self._index.database.run_folder, self._index.listing)
+
+        return self._answer(question, lambda: self.catch_up(force=force), None, saved=False).result
 
     def ask(self, question: Callable[[View], Result], *, saved: bool = False) -> Answer[Result]:
         return self._answer(question, self.catch_up, None, saved)
@@ -79,7 +94,7 @@ class Workspace:
         try:
             return self._read(question, catch_up(), opened, saved)
         except DamagedIndexError:  # Damage can surface on any query.
-            self._syncer.report_damage()
+            self._index.report_damage()
             return self._read(question, catch_up(), opened, saved)
 
     def _read(
@@ -89,37 +104,38 @@ class Workspace:
         opened: Mapping[str, OpenDocument] | None,
         saved: bool,
     ) -> Answer[Result]:
-        syncer = self._syncer
-        with syncer.database.read() as reader:
+        index = self._index
+        with index.database.read() as reader:
             # Another process may have begun a new database since we caught up.
             is_built = bool(reader.meta("built"))
-            is_fresh = freshness.is_fresh and (is_built or syncer.storage == "documents")
+            is_fresh = freshness.is_fresh and (is_built or not index.mode.follows_disk)
             is_complete = (is_fresh and is_built) or opened is None
-            result = question(View(syncer.scope, reader, opened, saved=saved, is_complete=is_complete))
+            result = question(View(index.scope, reader, opened, saved=saved, is_complete=is_complete))
             freshness = dataclasses.replace(
                 freshness, is_fresh=is_fresh, last_indexed=reader.meta("last_indexed")
             )
         return Answer(result, freshness, self.root)
 
     def take_notices(self) -> list[str]:
-        """What the user should be told: each event once, and a bad configuration while it lasts."""
-        notices, self._syncer.notices = self._syncer.notices, []
-        return notices + [self._syncer.config_error] * bool(self._syncer.config_error)
+        """What the user should be told: each event once, and a bad state for as long as it lasts."""
+        events, self._index.notices = self._index.notices, []
+        states = (self._index.config_error, unfinished_notice(self.root))
+        return [*events, *filter(None, states)]
 
     def close(self) -> None:
-        self._syncer.database.close()
+        self._index.database.close()
 
 
 class LiveWorkspace(Workspace):
     """For servers: a thread watches and catches up, and a question waits only as long as it chooses."""
 
     def __init__(self, root: Path, storage: Storage, on_change: Callable[[], None] = lambda: None) -> None:
-        self.keeper = Keeper(root, storage, on_change)
-        super().__init__(self.keeper.syncer)
-        self.keeper.start()
+        self._thread = SyncThread(root, storage, on_change)
+        super().__init__(self._thread.index)
+        self._thread.start()
 
     def catch_up(self, *, force: bool = False) -> Freshness:
-        return self.keeper.settle(None, force=force)
+        return self._thread.catch_up(None, force=force)
 
     def ask_within(
         self,
@@ -128,33 +144,33 @@ class LiveWorkspace(Workspace):
         opened: Mapping[str, OpenDocument] | None = None,
     ) -> Answer[Result]:
         """An editor passes its open documents, and then sees no other editor's drafts."""
+        is_editor = opened is not None
 
         def catch_up() -> Freshness:
-            self._syncer.wait_until_open()
-            freshness = self.keeper.settle(seconds)
-            error = self.keeper.error
+            self._index.wait_until_open()
+            freshness, error = self._thread.catch_up(seconds), self.error
             if (
                 error
-                and opened is None
-                and (isinstance(error, ConfigError) or not self._syncer.database.is_current())
+                and not is_editor
+                and (isinstance(error, ConfigError) or not self._index.database.is_current())
             ):
                 raise error
             return freshness
 
-        return self._answer(question, catch_up, opened, opened is not None)
+        return self._answer(question, catch_up, opened, saved=is_editor)
 
     @property
     def is_building(self) -> bool:
-        return self.keeper.is_building
+        return self._thread.is_building
 
     @property
     def error(self) -> MdGraphError | None:
         """What keeps the index from catching up."""
-        return self.keeper.error
+        return self._thread.error
 
     def status(self) -> Freshness:
         """At once, without catching up."""
-        return self.keeper.state()
+        return self._thread.freshness(has_caught_up=not self.is_building)
 
     def rebuild(self) -> None:
         """Read every file again."""
@@ -164,44 +180,39 @@ class LiveWorkspace(Workspace):
 
     def notice_change(self, path: str | None) -> None:
         """A hint that a file, or with None anything, has changed on disk."""
-        self.keeper.touch(path)
+        self._thread.notice_change(path)
 
-    def set_draft(self, path: str, document: Callable[[Dialect], Document]) -> None:
-        self.keeper.set_draft(path, document)
+    def set_draft(self, path: str, document: ParseDraft) -> None:
+        self._thread.set_draft(path, document)
 
     def withdraw_draft(self, path: str) -> None:
-        self.keeper.set_draft(path, None)
+        self._thread.set_draft(path, None)
 
     def hurry_drafts(self) -> None:
         """The next question also waits for the drafts that are due later."""
-        self.keeper.hurry_drafts()
+        self._thread.hurry_drafts()
 
     def stop_waiting(self) -> None:
         """From now on, questions are answered from what is there."""
-        self.keeper.stop_waiting()
+        self._thread.stop_waiting()
 
     def close(self, timeout: float = 0.5) -> None:
-        self.keeper.close(timeout)
+        self._thread.close(timeout)
 
 
-def inspect(root: Path) -> Health:
-    """Changes nothing, and reads no document."""
+def inspect(root: Path) -> Health | None:
+    """Changes nothing, and reads no document. None if there is no cache made by this process's rules."""
     scope = Scope(root, load_config(root))
-    database = DiskDatabase(root)
+    database = disk_database(scope)
     try:
-        database.open_unchanged()
-        listing = scope.scan()
+        if not database.open_unchanged():
+            return None
         with database.read() as reader:
-            stale = (
-                scope.plan_all(listing, reader).stale | orphaned_drafts(reader, database.run_folder).keys()
-            )
-            return _health(reader, sorted(stale), running_servers(database.run_folder))
+            return health_of(scope, reader, database.run_folder, None)
     finally:
         database.close()
 
 
-def _health(reader: Reader, stale_files: list[str], servers: list[str]) -> Health:
-    totals, last_indexed = reader.totals(), reader.meta("last_indexed")
-    return Health(
-        totals, last_indexed, reader.paths(), stale_files, reader.warnings(), sorted(reader.drafts()), servers
-    )
+def adopt_history(root: Path) -> None:
+    """Trusts the history that was copied along with a project."""
+    disk_database(Scope(root, load_config(root))).adopt_history()

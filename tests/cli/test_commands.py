@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from md_graph import __version__
-from tests.support.projects import run, snapshot, write
+from tests.support.projects import cache_file, run, snapshot, write
 
 FILES = {
     "a.md": "# A\n\nquokka [b](sub/b.md#b) [x](gone.md)\n",
@@ -30,7 +30,7 @@ def test_init_status_and_uninstall(root):
         assert (status["stale"], status["staleFiles"]) == (True, ["lone.md", "new.md"])
 
     assert run("uninstall", "--keep-db", cwd=root).json["removed"] == [".md-graph/config.toml"]
-    assert (root / ".md-graph/index.db").exists()
+    assert cache_file(root).exists()
     assert run("uninstall", cwd=root).json["removed"] == [".md-graph"]
     assert sorted(path.name for path in root.iterdir()) == ["a.md", "new.md", "sub"]
 
@@ -91,11 +91,7 @@ def test_a_baseline_fails_on_new_problems_only(root):
 
 def test_ignored_targets(root):
     write(root, FILES | {".md-graph/config.toml": '[diagnostics]\nignore = ["gone.*"]\n'})
-    assert (
-        run("check", root).status == 0
-        and len(snapshot(root)) == 3
-        and not (root / ".md-graph/index.db").exists()
-    )
+    assert run("check", root).status == 0 and len(snapshot(root)) == 3 and not cache_file(root).exists()
 
 
 def test_graph(root):

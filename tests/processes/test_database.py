@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.support.clients import eventually
-from tests.support.projects import dump, rebuilt, run, without_privileges, write
+from tests.support.projects import cache_file, dump, rebuilt, recorded, run, without_privileges, write
 
 DATA = Path(__file__).parents[1] / "data"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -23,7 +23,7 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows does not let go
 def database(root):
     write(root, {"a.md": "# Title\n\nquokka\n"})
     run("init", root)
-    return root / ".md-graph" / "index.db"
+    return cache_file(root)
 
 
 def overwrite(database, offset):
@@ -56,7 +56,8 @@ def test_it_is_rebuilt_under_running_servers(
     eventually(
         lambda: any("was rebuilt" in each["message"] for each in editor.received("window/showMessage"))
     )
-    assert bool(list(database.parent.glob("index.db.damaged-*"))) == is_kept
+    assert bool(list(database.parent.glob("index*.damaged-*"))) == is_kept
+    assert recorded(root) == [("found", "a.md", None), ("added", "b.md", None)]
     assert dump(root) == rebuilt(root, scratch)
 
 
@@ -65,7 +66,7 @@ def test_status_reports_damage_and_init_mends_it(root, database):
     status = run("status", root)
     assert status.status == 2 and "damaged" in status.err
     init = run("init", root)
-    assert init.json["totalFiles"] == 1 and "kept as index.db.damaged" in init.err
+    assert init.json["totalFiles"] == 1 and f"kept as {database.name}.damaged" in init.err
 
 
 @posix_only
@@ -98,7 +99,7 @@ def test_a_newer_format_is_left_untouched(root, database, start_agent, start_edi
     assert database.read_bytes() == before
 
 
-def test_the_typescript_database_is_rebuilt_in_place(root, scratch):
+def test_the_typescript_database_is_no_obstacle(root, scratch):
     write(root, {"a.md": "quokka\n", ".md-graph/.keep": ""})
     with closing(sqlite3.connect(root / ".md-graph" / "index.db")) as connection:
         connection.executescript("""
@@ -142,6 +143,7 @@ def test_a_full_disk_is_never_fresh(root, database, start_agent):
     assert "1. a.md" in text and "disk is not full" in text and "b.md\nIndex: stale" in text
     process.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
     assert "2 sections" in agent.fresh("md_search", query="quokka")
+    assert recorded(root) == [("found", "a.md", None), ("added", "b.md", None)]
 
 
 @linux_only

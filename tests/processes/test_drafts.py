@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
+from md_graph.workspace import unsaved_files
 from tests.support.clients import eventually
-from tests.support.projects import run, write
+from tests.support.projects import cache_file, run, write
 
 
 @pytest.fixture
@@ -61,3 +64,48 @@ def test_a_file_that_was_never_saved_is_shared_until_it_is_closed(typing):
     editor.notify("textDocument/didClose", editor.document("new.md"))
     eventually(lambda: "No results" in agent.call("md_search", query="wombat"))
     assert "new.md" not in agent.call("md_status")
+
+
+def test_a_touch_keeps_the_draft(typing, root):
+    _, agent = typing
+    os.utime(root / "a.md", (1e9, 1e9))
+    assert "unsaved" in agent.fresh("md_search", query="quokka")
+    assert unsaved_files(root, ["a.md", "b.md"]) == ["a.md"]
+
+
+def test_a_draft_comes_back_when_a_second_editor_closes_its_own(typing, root, start_editor):
+    _, agent = typing
+    second = start_editor(root)
+    second.open("a.md", "wombat\n")
+    eventually(lambda: "unsaved" in agent.call("md_search", query="wombat"))
+    second.notify("textDocument/didClose", second.document("a.md"))
+    eventually(lambda: "No results" in agent.call("md_search", query="wombat"))
+    assert "unsaved" in agent.fresh("md_search", query="quokka")
+    assert unsaved_files(root, ["a.md"]) == ["a.md"]
+
+
+def test_a_draft_comes_back_in_a_rebuilt_cache(typing, root):
+    _, agent = typing
+    cache_file(root).unlink()
+    eventually(lambda: "unsaved" in agent.call("md_search", query="quokka"))
+
+
+@pytest.mark.parametrize("served", ["", "inner"])
+@pytest.mark.parametrize("ending", ["save", "undo", "kill"])
+def test_unshared_changes_are_known_to_the_projects_inside_and_around(root, start_editor, served, ending):
+    settings = dict.fromkeys(
+        [".md-graph/config.toml", "inner/.md-graph/config.toml"], "share_unsaved = false"
+    )
+    write(root, settings | {"inner/a.md": "\ufeffsaved\r\n"})
+    editor, page = start_editor(root / served), root / "inner/a.md"
+    editor.open(page)
+    editor.change(page, "quokka\r\n")
+    eventually(lambda: unsaved_files(root, ["inner/a.md"]) and unsaved_files(root / "inner", ["a.md"]))
+    assert not any(b"quokka" in path.read_bytes() for path in root.rglob("*") if path.is_file())
+    if ending == "save":
+        page.write_bytes(b"quokka\r\n")
+    elif ending == "undo":
+        editor.change(page, "saved\r\n")
+    else:
+        editor.kill()
+    eventually(lambda: not unsaved_files(root, ["inner/a.md"]))

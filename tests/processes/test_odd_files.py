@@ -69,6 +69,7 @@ def test_odd_files(root, scratch, start_agent):
         "cells.md": "markup",
         "lists.md": "structural",
         "bad\\xff.md": "name is not UTF-8",
+        "yaml.md": "brackets",
         "pipe.md": "not a regular file",
         "loop.md": "loop",
         "out.md": "out of the project",
@@ -77,7 +78,7 @@ def test_odd_files(root, scratch, start_agent):
     assert {path: reason for path, reason in reasons.items() if expected[path] not in reason} == {}
     assert not run("status", root, preexec_fn=without_privileges).json["stale"]
     agent = start_agent(root, preexec_fn=without_privileges)
-    assert "4 sections" in agent.fresh("md_search", query="quokka")
+    assert "3 sections" in agent.fresh("md_search", query="quokka")
     assert "size limit" in agent.call("md_files", path="huge.md")
     assert "limit of 1000" in agent.call("md_search", query="x " * 100_000)
     for name in ("secret.md", "locked"):

@@ -11,7 +11,7 @@ import pytest
 from md_graph.index.locks import holding
 from md_graph.project.root import create_store
 from tests.support.clients import COMMAND, Editor, eventually
-from tests.support.projects import run, write
+from tests.support.projects import build_lock, run, write
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "echo", "version": "0"}}
 
@@ -67,18 +67,20 @@ def test_the_language_server_answers_malformed_requests(root, start_editor):
 
 
 def test_the_bridge_answers_malformed_requests(root, start_agent):
+    write(root, {"a.md": "quokka\n"})
     run("init", root)
     agent = start_agent(root)
+    agent.fresh("md_files")
     agent.send_bytes(b"{not json")
     assert agent.reply_to(None)["error"]["code"] == -32700
-    assert "error" in agent.reply_to(agent.start("tools/call", {"name": 3}))
-    assert agent.reply_to(agent.start("tools/call", {"name": "md_search", "arguments": {"query": "\ud800"}}))
-    assert "0 files" in agent.call("md_files")
+    assert agent.reply_to(agent.start("tools/call", {"name": 3}))["error"]["code"] == -32602
+    assert "1. a.md:1-1" in agent.call("md_search", query="quokka \ud800")
+    assert "1 file" in agent.call("md_files")
 
 
 def test_during_a_build_requests_wait_or_answer_and_can_be_cancelled(large, start_editor, start_agent):
     create_store(large)
-    with holding(large / ".md-graph/run/build.lock"):
+    with holding(build_lock(large)):
         editor, agent = start_editor(large), start_agent(large)
         waiting = [editor.start("workspace/symbol", {"query": "Page 799"}) for _ in range(9)]
         editor.notify("$/cancelRequest", {"id": waiting[0]})

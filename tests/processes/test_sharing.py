@@ -1,11 +1,13 @@
 """Many processes on one index, and their deaths."""
 
+import json
 import random
 import re
 import sqlite3
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -15,14 +17,12 @@ import pytest
 from benchmarks.soak import soak
 from md_graph.project.root import create_store
 from tests.support.clients import COMMAND, eventually
-from tests.support.projects import dump, rebuilt, run, write
+from tests.support.projects import cache_file, dump, rebuilt, recorded, run, write
 
 
 def value(root, sql):
     try:
-        with closing(
-            sqlite3.connect(f"{(root / '.md-graph/index.db').as_uri()}?mode=rw", uri=True)
-        ) as database:
+        with closing(sqlite3.connect(f"{cache_file(root).as_uri()}?mode=rw", uri=True)) as database:
             return database.execute(sql).fetchone()[0]
     except sqlite3.OperationalError:
         return 0
@@ -37,7 +37,7 @@ def test_six_first_runs_at_once_parse_each_file_once(large):
         results = list(pool.map(lambda _: run("init", large), range(6)))
     assert [(each.status, each.err, each.json["totalFiles"]) for each in results] == [(0, "", 800)] * 6
     assert nodes_ever_written(large) == results[0].json["totalNodes"]
-    assert value(large, "SELECT count(*) FROM changes") == 800
+    assert len(recorded(large)) == 800
 
 
 def test_a_warm_server_parses_nothing(large, start_editor):
@@ -64,7 +64,7 @@ def test_servers_and_force_under_continuous_edits(large, scratch, start_editor, 
             assert re.findall(r"\*\* v(\d+)", agent.fresh("md_search", query="stamp")) == [str(number)] * 2
         assert editors[number % 2].symbols("Page 799") == ["Page 799"]
     assert force.returncode == 0 and [peer.stderr() for peer in editors + agents] == [""] * 5
-    assert value(large, "SELECT count(*) FROM changes WHERE kind != 'found'") == number
+    assert [each for each in recorded(large) if each[0] != "found"] == [("changed", "live.md", None)] * number
     assert dump(large) == rebuilt(large, scratch)
 
 
@@ -73,7 +73,7 @@ def test_readers_do_not_wait_for_a_writer(root, start_agent):
     run("init", root)
     agent = start_agent(root)
     agent.fresh("md_files")
-    with closing(sqlite3.connect(root / ".md-graph/index.db", isolation_level=None)) as writer:
+    with closing(sqlite3.connect(cache_file(root), isolation_level=None)) as writer:
         writer.execute("BEGIN IMMEDIATE")
         assert "Index: fresh" in agent.call("md_search", query="quokka")
         assert run("search", "quokka", "--path", root).json["total"] == 1
@@ -98,22 +98,47 @@ def test_when_the_builder_dies_another_carries_on(large, scratch, start_agent):
     assert dump(large) == rebuilt(large, scratch)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_kill_at_any_point_of_a_build_or_an_update(large, scratch, seed):
-    chance = random.Random(seed)
-    for attempt in range(8):
-        if attempt == 4:
-            run("init", large)
-            (large / "3").rename(large / "moved")
-            for page in chance.sample(sorted(large.rglob("*.md")), 400):
-                page.write_text(page.read_text().replace("Some", "Other"))
-        process = subprocess.Popen(
-            [COMMAND, "init", large], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        time.sleep(chance.uniform(0.1, 0.3 * (attempt % 4 + 1)))
-        process.kill()
-        process.wait()
+def kill_after_a_write(root, chance):
+    """Kills `init` a moment after it has written something, and says whether work was left."""
+    before = nodes_ever_written(root)
+    process = subprocess.Popen([COMMAND, "init", root], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    eventually(lambda: process.poll() is not None or nodes_ever_written(root) > before, timeout=120)
+    time.sleep(chance.uniform(0, 0.05))
+    process.kill()
+    process.wait()
+    return run("status", root).json["stale"]
+
+
+def test_kill_at_any_point_of_a_build_or_an_update(large, scratch):
+    chance = random.Random(0)
+    create_store(large)
+    assert kill_after_a_write(large, chance), "the kill came after the build"
+    kill_after_a_write(large, chance)
+    run("init", large)
+    pages = sorted(path.relative_to(large).as_posix() for path in large.rglob("*.md"))
+    assert sorted(recorded(large)) == [("found", path, None) for path in pages]
+
+    (large / "3").rename(large / "moved")
+    edited = [path for path in pages if not path.startswith("3/")]
+    write(large, {path: (large / path).read_text().replace("Some", "Other") for path in edited})
+    assert kill_after_a_write(large, chance), "the kill came after the update"
+    kill_after_a_write(large, chance)
     assert run("init", large).status == 0
+    assert dump(large) == rebuilt(large, scratch)
+    assert Counter(kind for kind, _, _ in recorded(large)) == {"found": 800, "changed": 720, "moved": 80}
+
+
+@pytest.mark.skipif(
+    len(psutil.Process().cpu_affinity()) < 2 if sys.platform == "linux" else True, reason="needs workers"
+)
+def test_the_build_outlives_its_workers(large, scratch):
+    builder = psutil.Popen([COMMAND, "init", large], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    worker, *_ = eventually(
+        lambda: [each for each in builder.children() if "--multiprocessing-fork" in each.cmdline()]
+    )
+    worker.kill()
+    output, errors = builder.communicate(timeout=120)
+    assert (builder.returncode, errors, json.loads(output)["totalFiles"]) == (0, b"", 800)
     assert dump(large) == rebuilt(large, scratch)
 
 

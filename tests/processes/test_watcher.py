@@ -15,6 +15,7 @@ from md_graph.sync.scope import Scope
 from md_graph.sync.watcher import Hints, NativeWatcher
 from tests.support.clients import COMMAND, eventually
 from tests.support.projects import run, write
+from tests.support.repositories import commit_all, git
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")
 
@@ -34,22 +35,13 @@ def found(agent, query="quokka"):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_a_checkout_of_5000_files(root, start_agent):
-    def git(*arguments):
-        subprocess.run(
-            ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", *arguments],
-            cwd=root,
-            check=True,
-        )
-
-    git("init", "-q")
     for word in ("before", "after"):
         write(root, {f"{number % 50}/{number}.md": f"{word}word {number}\n" for number in range(5000)})
-        git("add", ".")
-        git("commit", "-qm", word)
+        commit_all(root)
     run("init", root)
     agent = start_agent(root)
     agent.fresh("md_files")
-    git("checkout", "-q", "HEAD~1")
+    git(root, "checkout", "-q", "HEAD~1")
     assert "5000 sections" in agent.fresh("md_search", query="beforeword")
     assert found(agent, "afterword") == []
 
@@ -116,7 +108,7 @@ def test_no_watches_inside_ignored_folders(agent, root):
     )
     found(agent)
     descriptions = [path.read_text() for path in Path(f"/proc/{agent.process.pid}/fdinfo").iterdir()]
-    assert "".join(descriptions).count("inotify wd:") == 2
+    assert "".join(descriptions).count("inotify wd:") == len([".", "docs", "docs/a.md"])
 
 
 @linux_only
@@ -144,6 +136,34 @@ def test_at_the_watch_limit_it_polls_and_says_so(root, start_agent):
     assert run("status", root).json["watcher"] == "polling, because inotify watch limit reached"
     write(root, {"8/b.md": ""})
     eventually(lambda: run("status", root).json["totalFiles"] == 11)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("sabotage", "reason"),
+    [
+        ("", "MD_GRAPH_POLL is set"),
+        ("del binding.InotifyFD", "ImportError"),
+        ("binding.InotifyFD.__init__ = fail", "ZeroDivisionError"),
+        ("binding.inotify_add_watch = fail", "ZeroDivisionError"),
+        ("binding.InotifyFD.read_events = fail", "ZeroDivisionError"),
+    ],
+)
+def test_without_a_working_watcher_it_polls_and_says_so(root, start_editor, sabotage, reason):
+    script = f"""import watchdog.observers.inotify_c as binding
+fail = lambda *_: 1 / 0
+{sabotage}
+from md_graph.cli import main
+main(["serve", "--lsp"])"""
+    write(root, {"a.md": "# First\n"})
+    env = {} if sabotage else {"MD_GRAPH_POLL": "1"}
+    editor = start_editor(root, command=[sys.executable, "-c", script], env=env)
+    assert editor.symbols("First") == ["First"]
+    write(root, {"a.md": "# Second\n"})
+    assert editor.symbols("Second") == ["Second"]
+    assert reason in run("status", root).json["watcher"]
+    write(root, {"b.md": ""})
+    eventually(lambda: run("status", root).json["totalFiles"] == 2)
 
 
 def test_the_watcher_of_other_systems_gives_hints(root):

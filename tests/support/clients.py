@@ -15,6 +15,8 @@ from pathlib import Path
 
 COMMAND = shutil.which("md-graph", path=sysconfig.get_path("scripts"))
 TIMEOUT = 120
+_SHORTEST_PATIENCE = 0.2
+_CALLS_DURING_A_BUILD = 300
 CAPABILITIES = {
     "window": {"workDoneProgress": True},
     "workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}},
@@ -150,10 +152,18 @@ class Agent(Peer):
         return self.request("tools/call", {"name": tool, "arguments": arguments})["content"][0]["text"]
 
     def fresh(self, tool, **arguments):
-        """The first answer that is not stale."""
-        return eventually(
-            lambda: "\nIndex: fresh" in (text := self.call(tool, **arguments)) and text, TIMEOUT
-        )
+        """The first answer that is not stale.
+
+        A loaded machine can outlast a call's patience. Only that is waited for: an error fails at once.
+        """
+        for _ in range(_CALLS_DURING_A_BUILD):
+            started = time.monotonic()
+            text = self.call(tool, **arguments)
+            if "\nIndex: fresh" in text:
+                return text
+            has_waited = time.monotonic() - started >= _SHORTEST_PATIENCE
+            assert "\nIndex: stale" in text and has_waited, text
+        raise AssertionError(f"the index never caught up: {text}")
 
 
 class Editor(Peer):

@@ -10,7 +10,11 @@ import textwrap
 from contextlib import closing
 from typing import NamedTuple
 
+from md_graph.project.config import Config
 from md_graph.project.root import create_store
+from md_graph.project.store import Store
+from md_graph.sync.project_index import disk_database
+from md_graph.sync.scope import Scope
 from md_graph.workspace import Workspace
 from tests.support.clients import COMMAND, environment
 
@@ -52,6 +56,22 @@ def ask(root, question):
     create_store(root)
     with closing(Workspace.open(root, "project")) as workspace:
         return workspace.ask(question).result
+
+
+def cache_file(root):
+    """Where this process keeps the index, whether or not it is there yet."""
+    return disk_database(Scope(root, Config())).path
+
+
+def build_lock(root):
+    """While a test holds it, no large update proceeds."""
+    return disk_database(Scope(root, Config())).build_lock
+
+
+def recorded(root):
+    """The kind, path and old path of each change in the history, oldest first."""
+    with closing(sqlite3.connect(Store(root).history, timeout=60)) as history:
+        return history.execute("SELECT kind, path, old_path FROM changes ORDER BY id").fetchall()
 
 
 class Run(NamedTuple):
@@ -100,9 +120,7 @@ def dump(root):
         "nodes_fts": terms.format("nodes_fts_terms"),
         "sections_fts": terms.format("sections_fts_terms"),
     }
-    with closing(
-        sqlite3.connect(root / ".md-graph" / "index.db", timeout=60, isolation_level=None)
-    ) as database:
+    with closing(sqlite3.connect(cache_file(root), timeout=60, isolation_level=None)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         for table in ("nodes_fts", "sections_fts"):
             database.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
@@ -115,7 +133,9 @@ def dump(root):
 def rebuilt(root, scratch):
     """The dump of an index made from scratch of a copy of the project."""
     copy = scratch / f"copy-{len(list(scratch.iterdir()))}"
-    shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns("index.db*", "run"))
+    shutil.copytree(
+        root, copy, symlinks=True, ignore=shutil.ignore_patterns("index*.db*", "history-*", "run")
+    )
     ask(copy, lambda view: None)
     return dump(copy)
 

@@ -1,6 +1,7 @@
 """Any sequence of changes gives the index that a rebuild gives."""
 
 import random
+import sys
 from contextlib import closing
 
 import pytest
@@ -11,15 +12,28 @@ from tests.support.churn import Churn
 from tests.support.projects import ask, dump, rebuilt
 
 
+def indexed_texts(view):
+    return {view.root / path: view.reader.source(view.reader.file(path)) for path in view.reader.paths()}
+
+
+def texts_on_disk(churn):
+    return {page: page.read_text("utf-8") for page in churn.pages()}
+
+
 @pytest.mark.parametrize("seed", range(12))
-def test_by_events(root, scratch, seed):
+def test_by_events(root, scratch, monkeypatch, seed):
+    if sys.platform == "linux" and seed % 4:  # As in a large project, where only folders are watched.
+        monkeypatch.setattr("md_graph.sync.inotify.MAX_WATCHED_DOCUMENTS", 0)
     chance = random.Random(seed)
     churn = Churn(root, chance)
     create_store(root)
     with closing(LiveWorkspace(root, "project")) as workspace:
-        for _ in range(60):
-            churn.step(settings=True)
-            if chance.random() < 0.5:
+        for step in range(60):
+            # A change of settings makes a scan, which would cover up a missed event.
+            churn.step(settings=step >= 40)
+            if step < 40:
+                assert workspace.ask(indexed_texts).result == texts_on_disk(churn)
+            elif chance.random() < 0.5:
                 assert workspace.catch_up().is_fresh
         assert workspace.catch_up().is_fresh
         assert dump(root) == rebuilt(root, scratch)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from md_graph.index.reader import FileRecord
 from md_graph.present.problems import problem_json
 from md_graph.present.reply import Json
+from md_graph.workspace import FileRecord
 
 problem = problem_json
 

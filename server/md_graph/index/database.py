@@ -1,242 +1,194 @@
-"""Connections and transactions on a database that other processes share, and that users may delete."""
+"""A project's cache and its history, opened and repaired together."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import sqlite3
-import threading
-import time
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from md_graph.errors import DamagedIndexError, StorageError
-from md_graph.index import locks
-from md_graph.index.migrations import FORMAT, migrate, read_format
+from md_graph.errors import DamagedIndexError, MdGraphError
+from md_graph.index import caches, format_1, locks
+from md_graph.index.connections import InMemory, OnDisk, peeking, translated_errors
+from md_graph.index.history_writer import HistoryWriter
 from md_graph.index.reader import Reader
+from md_graph.index.schemas import CACHE_SCHEMA, HISTORY_SCHEMA
 from md_graph.index.writer import Writer
-from md_graph.project.root import DATABASE, RUN, checked_store
-
-WRITE_TIMEOUT = 120.0
-_IDLE_CONNECTIONS = 3
-_SIGNS_OF_DAMAGE = ("no such table", "no such column", "vtable constructor", "decode to UTF-8", "file format")
-
-
-@contextlib.contextmanager
-def _translated_errors() -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.ProgrammingError, sqlite3.InterfaceError):
-        raise
-    except (sqlite3.Error, zlib.error, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", 0)
-        if (
-            isinstance(error, zlib.error)
-            or code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-            or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
-        ):
-            raise DamagedIndexError(f"The index is damaged ({error}). Run `md-graph init`.") from error
-        raise StorageError(
-            f"Cannot use the index: {error}. Check that the disk is not full and that .md-graph is writable."
-        ) from error
-
-
-def _retry_while_busy(connection: sqlite3.Connection, statement: str) -> None:
-    """SQLite's own waiting backs off so far that a writer can starve behind a build."""
-    deadline = time.monotonic() + WRITE_TIMEOUT
-    while True:
-        try:
-            connection.execute(statement).fetchall()
-            return
-        except sqlite3.OperationalError as error:
-            if not locks.is_busy(error) or time.monotonic() > deadline:
-                raise
-            time.sleep(0.001)
-
-
-@contextlib.contextmanager
-def _transaction(connection: sqlite3.Connection, begin: str) -> Iterator[None]:
-    _retry_while_busy(connection, begin)
-    try:
-        yield
-        connection.commit()
-    finally:
-        connection.rollback()
+from md_graph.project.root import STORE, hide_from_git
+from md_graph.project.store import Store
 
 
 class Database:
-    """An index in memory, and the interface of the one on disk."""
+    """In memory, and the interface of the one on disk."""
 
+    path: Path | None = None
     run_folder: Path | None = None
+    build_lock: Path | None = None
 
-    def __init__(self, *, searchable: bool = True) -> None:
-        self.searchable = searchable
-        self._lock = threading.RLock()
-        self._memory: sqlite3.Connection | None = None
+    def __init__(self, *, is_searchable: bool = True) -> None:
+        self.is_searchable = is_searchable
+        self.keeps_history = is_searchable  # One that is not searchable serves a single command.
+        self.generation = object()  # Another one whenever the cache starts anew.
+        self._cache: InMemory | OnDisk = InMemory(CACHE_SCHEMA)
+        self._history: InMemory | OnDisk = InMemory(HISTORY_SCHEMA)
         self._is_open = False
 
     def is_current(self) -> bool:
         """False when `open` has work to do."""
         return self._is_open
 
-    def open(self, *, damaged: bool = False) -> str:
-        """Returns what the user should be told, if the index had to be made anew."""
+    def open(self, *, damaged: bool = False) -> list[str]:
+        """Returns what the user should be told, if something had to be made anew."""
         self._is_open = True
-        return ""
-
-    def _memory_connection(self) -> sqlite3.Connection:
-        if self._memory is None:
-            self._memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            migrate(self._memory)
-        return self._memory
+        return []
 
     def close(self) -> None:
         """Memory needs no checkpoint."""
 
-    @contextlib.contextmanager
-    def _connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            yield self._memory_connection()
+    def is_sound(self) -> bool:
+        return True
+
+    def import_history(self) -> list[str]:
+        """Takes in what the first release has recorded since the last call. Returns the paths concerned."""
+        return []
+
+    def earlier_text(self, path: str, digest: bytes) -> str | None:
+        """A version of a file that this cache never saw."""
+        return None
 
     @contextlib.contextmanager
     def read(self) -> Iterator[Reader]:
-        """One snapshot, whatever is written meanwhile."""
-        with (
-            _translated_errors(),
-            self._connection(writing=False) as connection,
-            _transaction(connection, "BEGIN"),
-        ):
-            read_format(connection)
-            yield Reader(connection)
+        """One snapshot, whatever is written meanwhile. The history's is taken when it is first read."""
+        with translated_errors(), contextlib.ExitStack() as stack:
+            connection = stack.enter_context(self._cache.transaction(writing=False))
+            history = functools.cache(lambda: stack.enter_context(self._history.transaction(writing=False)))
+            yield Reader(connection, history)
 
     @contextlib.contextmanager
     def write(self) -> Iterator[Writer]:
-        with (
-            _translated_errors(),
-            self._connection(writing=True) as connection,
-            _transaction(connection, "BEGIN IMMEDIATE"),
-        ):
-            read_format(connection)
-            writer = Writer(connection, self.searchable)
+        """The history commits first. After a crash between the two, the cache finds the change known."""
+        with translated_errors(), contextlib.ExitStack() as stack:
+            connection = stack.enter_context(self._cache.transaction(writing=True))
+            history = functools.cache(lambda: stack.enter_context(self._history.transaction(writing=True)))
+            writer = Writer(connection, history, self.is_searchable)
             yield writer
             writer.flush()
 
 
 class DiskDatabase(Database):
-    def __init__(self, root: Path) -> None:
+    def __init__(self, store: Store, rules: str) -> None:
         super().__init__()
-        self._root = root
-        self._path = checked_store(root) / DATABASE
-        self.run_folder: Path = self._path.with_name(RUN)
-        self._inode: int | None = None
-        self._idle: list[sqlite3.Connection] = []
-
-    def _inode_on_disk(self) -> int | None:
-        try:
-            status = os.stat(self._path)
-        except OSError:
-            return None
-        return status.st_ino if status.st_size else None
+        self.path: Path = store.cache(rules)
+        self.run_folder: Path = store.run_folder
+        self.build_lock = caches.build_lock_of(self.path)
+        self._store = store
+        self._cache: OnDisk = OnDisk(self.path, CACHE_SCHEMA)
+        self._history: OnDisk = OnDisk(store.history, HISTORY_SCHEMA)
+        self._format_1 = store.root / STORE / format_1.FILE_NAME
 
     def is_current(self) -> bool:
-        return self._inode is not None and self._inode == self._inode_on_disk()
+        caches.mark_as_used(self.path)
+        return self._cache.is_current() and self._history.is_current()
 
-    def open(self, *, damaged: bool = False) -> str:
+    def open(self, *, damaged: bool = False) -> list[str]:
         if self.is_current() and not damaged:
-            return ""
-        checked_store(self._root)
-        known, notice = self._inode, ""
-        with locks.holding(self.run_folder / "open.lock"), _translated_errors():
-            on_disk = self._inode_on_disk()
-            if known is not None and known != on_disk:
-                notice = "The index database was deleted or replaced, and was rebuilt."
-            self.close()
-            if on_disk is None:
-                self._discard(None)
-            try:
-                if damaged and known is not None and known == on_disk:  # Not one that came since.
-                    raise DamagedIndexError
-                self._prepare()
-            except DamagedIndexError:
-                kept = self._path.with_name(f"{DATABASE}.damaged-{time.strftime('%Y%m%d-%H%M%S')}")
-                notice = (
-                    f"The index database was damaged, and was rebuilt. The old one is kept as {kept.name}."
-                )
-                self._discard(kept)
-                self._prepare()
-        return notice
+            return []
+        # Damage was seen in the files that were open, and says nothing of any that replaced them.
+        damaged = damaged and self.is_current()
+        known_cache, known_history = self._cache.inode, self._history.inode
+        with translated_errors():
+            hide_from_git(self._store.root)
+            if self._store.folder != self._store.root / STORE:
+                self._store.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._opening_lock():
+                notices = self._open_history(known_history, damaged)
+                notices += self._open_cache(known_cache, damaged)
+                caches.remove_unused_caches(self.path)
+        return notices
 
-    def open_unchanged(self) -> None:
-        """For looking only: creates and repairs nothing."""
-        self._inode = self._inode_on_disk()
-        if self._inode is not None:
-            with _translated_errors(), self._connection(writing=False) as connection:
-                if read_format(connection) == FORMAT:
-                    return
-        raise StorageError(f"{self._path} holds no index of this md-graph. Run `md-graph init`.")
+    def _opening_lock(self) -> contextlib.AbstractContextManager[None]:
+        def release_files() -> None:
+            """On Windows, the lock's holder may be waiting to rename one."""
+            self._cache.release_if_requested()
+            self._history.release_if_requested()
+
+        return locks.holding(self.run_folder / f"open-{self._store.origin}.lock", release_files)
+
+    def _open_cache(self, known_inode: int | None, damaged: bool) -> list[str]:
+        self.generation = object()
+        is_replaced = known_inode is not None and known_inode != self._cache.inode_on_disk()
+        if kept := _open_or_replace(self._cache, is_damaged=damaged and not is_replaced):
+            return [f"The index database was damaged, and was rebuilt. The old one is kept as {kept.name}."]
+        return ["The index database was deleted or replaced, and was rebuilt."] if is_replaced else []
+
+    def _open_history(self, known_inode: int | None, damaged: bool) -> list[str]:
+        is_new = self._history.inode_on_disk() is None
+        if kept := _open_or_replace(self._history, damaged and not is_new and not self._history.is_sound()):
+            return [f"The change history was damaged, and starts anew. The old one is kept as {kept.name}."]
+        if is_new and self._store.foreign_histories():
+            return [
+                f"{STORE} was copied from elsewhere, so its change history is not used. "
+                "If it is your own, run `md-graph init --adopt-history`."
+            ]
+        return ["The change history was deleted, and starts anew."] if is_new and known_inode else []
+
+    def is_writable(self) -> bool:
+        return all(os.access(path, os.W_OK) for path in (self.path, self._store.history) if path.exists())
+
+    def open_unchanged(self) -> bool:
+        """For looking only. False if there is no cache."""
+        self._cache.open_unchanged()
+        self._history.open_unchanged()
+        return self._cache.inode is not None
 
     def close(self) -> None:
-        with self._lock:
-            idle, self._idle, self._inode = self._idle, [], None
-        for connection in idle:
-            connection.close()
+        self._cache.close()
+        self._history.close()
 
-    def _discard(self, keep_as: Path | None) -> None:
-        """The log goes first: a new database must never meet the old one's."""
-        for suffix in ("-shm", "-wal", ""):
-            with contextlib.suppress(FileNotFoundError):
-                if keep_as and suffix != "-shm":
-                    os.replace(f"{self._path}{suffix}", f"{keep_as}{suffix}")
-                else:
-                    os.unlink(f"{self._path}{suffix}")
+    def is_sound(self) -> bool:
+        return self._cache.is_sound() and self._history.is_sound()
 
-    def _prepare(self) -> None:
-        with _translated_errors():
-            connection = self._connect("rwc")
-            try:
-                if read_format(connection) != FORMAT:
-                    _retry_while_busy(connection, "PRAGMA journal_mode = WAL")
-                    with _transaction(connection, "BEGIN IMMEDIATE"):
-                        migrate(connection)
-                Reader(connection).meta("built")
-            except BaseException:
-                connection.close()
-                raise
-        with self._lock:
-            self._inode, self._idle = self._inode_on_disk(), [connection]
+    def import_history(self) -> list[str]:
+        state = format_1.file_state(self._format_1)
+        if state is None:
+            return []
+        with translated_errors():
+            with self._history.transaction(writing=False) as connection:
+                if format_1.is_imported(HistoryWriter(connection), state):
+                    return []
+            with self._history.transaction(writing=True) as connection:
+                return format_1.import_changes(self._store.root, HistoryWriter(connection))
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        uri = f"{self._path.as_uri()}?mode={mode}"
-        if not os.access(self._path.parent, os.W_OK) and not os.path.exists(f"{self._path}-shm"):
-            uri = f"{self._path.as_uri()}?immutable=1"  # WAL mode cannot be read without a file beside it.
-        connection = sqlite3.connect(uri, timeout=10, isolation_level=None, check_same_thread=False, uri=True)
-        try:
-            connection.execute("PRAGMA synchronous = NORMAL")
-            connection.execute("PRAGMA journal_size_limit = 8388608")
-            connection.execute("PRAGMA secure_delete = OFF")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+    def earlier_text(self, path: str, digest: bytes) -> str | None:
+        others = [cache for cache in self._store.own_caches() if cache != self.path]
+        if os.path.exists(self._format_1):
+            others.append(self._format_1)
+        return caches.text_in_caches(others, path, digest)
 
-    @contextlib.contextmanager
-    def _connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            inode = self._inode
-            idle = self._idle.pop() if self._idle else None
-        if not self.is_current():
-            if idle:
-                idle.close()
-            raise DamagedIndexError("The index database was deleted or replaced. Run `md-graph init`.")
-        connection = idle or self._connect("rw")
-        try:
-            connection.execute(f"PRAGMA busy_timeout = {1 if writing else 10_000}")
-            yield connection
-        finally:
-            with self._lock:
-                is_reusable = inode == self._inode and len(self._idle) < _IDLE_CONNECTIONS
-                if is_reusable:
-                    self._idle.append(connection)
-            if not is_reusable:
-                connection.close()
+    def adopt_history(self) -> None:
+        """Makes the newest history that was copied along with the project its own."""
+        foreign = self._store.foreign_histories()
+        if not foreign:
+            raise MdGraphError(f"{STORE} holds no history from elsewhere. Run `md-graph init` without it.")
+        newest = max(foreign, key=lambda path: path.stat().st_mtime)
+        self.open()
+        with translated_errors(), self._opening_lock():
+            # SQLite's own copying is safe under running servers. Replacing the file is not.
+            with peeking(newest) as source, contextlib.closing(sqlite3.connect(self._history.path)) as own:
+                source.backup(own)
+            for suffix in ("-shm", "-wal", ""):
+                Path(f"{newest}{suffix}").unlink(missing_ok=True)
+        self.close()
+
+
+def _open_or_replace(file: OnDisk, is_damaged: bool) -> Path | None:
+    """Returns the name that a damaged file was given."""
+    if not is_damaged:
+        with contextlib.suppress(DamagedIndexError):
+            file.open()
+            return None
+    kept = file.set_aside()
+    file.open()
+    return kept

@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
+import json
+
+from md_graph.index.queries import Queries
 from md_graph.index.reader import Change, Reader
 from md_graph.index.rows import Row
 
+_CHANGE = "SELECT id, at, path, kind, title, old_path, details FROM changes"
 
-class History:
+
+class History(Queries):
+    """It is a database of its own, so a query cannot join it with the cache's tables."""
+
     def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-
-    def rows(self, sql: str, *parameters: object) -> list[Row]:
-        """A query of the table `changes`, which cannot be joined with the index's tables."""
-        return self._reader.rows(sql, *parameters)
+        super().__init__(reader.history_connection())
 
     def changes_before(self, until: float, since: float, limit: int = -1) -> list[Change]:
-        return self._reader.changes_before(until, since, limit)
+        """Newest first, from `since` up to but not including `until`."""
+        return self.changes("at >= ? AND at < ? ORDER BY at DESC, id DESC LIMIT ?", since, until, limit)
 
     def changes_of(self, path: str) -> list[Change]:
-        return self._reader.changes_of(path)
+        """Oldest first."""
+        return self.changes("path = ? ORDER BY id", path)
+
+    def changes(self, condition: str, *parameters: object) -> list[Change]:
+        """`condition` is the SQL after WHERE."""
+        rows = self.rows(f"{_CHANGE} WHERE {condition}", *parameters)
+        return [
+            Change(change_id, at, path, kind, title, old_path, json.loads(details) if details else {})
+            for change_id, at, path, kind, title, old_path, details in rows
+        ]
 
     def moves(self) -> list[Row]:
-        return self._reader.moves()
+        """The old and the new path of every recorded move, oldest first."""
+        return self.rows("SELECT old_path, path FROM changes WHERE kind = 'moved' ORDER BY id")
+
+    def present_files(self) -> set[str]:
+        """Those that were there when the history last saw them."""
+        return set(self.column("SELECT path FROM last_seen WHERE digest IS NOT NULL"))

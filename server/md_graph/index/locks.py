@@ -10,9 +10,17 @@ import contextlib
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from md_graph.errors import StorageError
+
+
+def file_uri(path: PurePath, options: str) -> str:
+    """SQLite refuses a host in a URI, so a UNC path's server goes into the path."""
+    uri = path.as_uri()
+    if not uri.startswith("file:///"):
+        uri = uri.replace("file://", "file:////", 1)
+    return f"{uri}?{options}"
 
 
 def is_busy(error: sqlite3.Error) -> bool:
@@ -21,24 +29,25 @@ def is_busy(error: sqlite3.Error) -> bool:
 
 @contextlib.contextmanager
 def holding(path: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-    try:
-        path.parent.mkdir(exist_ok=True)
-        connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-        while not _try(connection, "PRAGMA journal_mode = OFF", "BEGIN EXCLUSIVE"):
-            while_waiting()
-            time.sleep(0.02)
-    except (OSError, sqlite3.Error) as error:
-        raise StorageError(
-            f"Cannot lock {path}: {error}. Check the free space and the permissions."
-        ) from error
-    with contextlib.closing(connection):
+    with contextlib.ExitStack() as stack:
+        try:
+            path.parent.mkdir(exist_ok=True)
+            connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+            stack.callback(connection.close)
+            while not _try(connection, "PRAGMA journal_mode = OFF", "BEGIN EXCLUSIVE"):
+                while_waiting()
+                time.sleep(0.02)
+        except (OSError, sqlite3.Error) as error:
+            raise StorageError(
+                f"Cannot lock {path}: {error}. Check the free space and the permissions."
+            ) from error
         yield
 
 
 def is_held(path: Path) -> bool:
     try:
         with contextlib.closing(
-            sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=0, uri=True)
+            sqlite3.connect(file_uri(path, "mode=ro"), timeout=0, uri=True)
         ) as connection:
             return not _try(connection, "PRAGMA user_version")
     except sqlite3.Error:

@@ -1,12 +1,13 @@
-"""Reads of files, sections, links and history, within one snapshot."""
+"""Reads of files, sections and links, within one snapshot."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
+from md_graph.index.queries import Queries
 from md_graph.index.rows import Row, unpack
 from md_graph.links.destination import SAME_FILE, link_key, name_key
 from md_graph.model import Anchor, Edge, Name, NodeType, Section, Span
@@ -16,10 +17,8 @@ from md_graph.project.walk import Stamp
 class FileRecord(NamedTuple):
     id: int
     path: str
-    mtime_ns: int
-    size: int
-    ctime_ns: int
-    obstacle: str
+    stamp: Stamp | None  # None for a draft that was never saved.
+    must_reread: bool  # An equal stamp would not prove equal content.
     site: str  # Its fingerprint.
     digest: bytes
     skipped: bool
@@ -29,10 +28,6 @@ class FileRecord(NamedTuple):
     first_node: int
     node_count: int
     link_count: int
-
-    @property
-    def stamp(self) -> Stamp:
-        return Stamp(self.mtime_ns, self.size, self.ctime_ns, self.obstacle)
 
 
 class Node(NamedTuple):
@@ -63,20 +58,25 @@ class Change(NamedTuple):
     details: dict[str, Any]
 
 
+class Draft(NamedTuple):
+    owner: str
+    text: str
+
+
 class Totals(NamedTuple):
     files: int
     nodes: int
     edges: int
 
 
-_FILE = f"SELECT {', '.join(FileRecord._fields)} FROM files"
+_FILE = """SELECT id, path, mtime_ns, size, ctime_ns, obstacle, must_reread, site, digest, skipped, warning,
+    draft_owner, title, first_node, node_count, link_count FROM files"""
 _EDGE = """SELECT path, kind, destination, written, text, line, col, end_line, end_col,
     definition_line, definition_col FROM edges JOIN files ON files.id = file_id"""
 _SECTION = """SELECT sections.id, sections.node_count, path, title, draft_owner IS NOT NULL,
     level, trail, line, last_line, tree_last_line FROM sections JOIN files ON files.id = file_id"""
 _NODE = """SELECT id, section_id, type, line, last_line, content
     FROM doc_nodes JOIN doc_node_content ON node_id = id"""
-_CHANGE = "SELECT id, at, path, kind, title, old_path, details FROM changes"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -85,22 +85,12 @@ def as_list(values: Collection[Any]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
 
 
-class Reader:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-
-    def rows(self, sql: str, *parameters: object) -> list[Row]:
-        """Always reads to the end: an unfinished cursor would pin this snapshot."""
-        return self._connection.execute(sql, parameters).fetchall()
-
-    def column(self, sql: str, *parameters: object) -> list[Any]:
-        return [row[0] for row in self.rows(sql, *parameters)]
-
-    def meta(self, key: str) -> Any:
-        return next(iter(self.column("SELECT value FROM meta WHERE key = ?", key)), None)
-
-    def is_sound(self) -> bool:
-        return self.column("PRAGMA quick_check") == ["ok"]
+class Reader(Queries):
+    def __init__(
+        self, connection: sqlite3.Connection, history_connection: Callable[[], sqlite3.Connection]
+    ) -> None:
+        super().__init__(connection)
+        self.history_connection = history_connection
 
     def totals(self) -> Totals:
         files = """SELECT count(*), ifnull(sum(node_count), 0), (SELECT count(*) FROM edges)
@@ -108,15 +98,20 @@ class Reader:
         return Totals(*self.rows(files)[0])
 
     def section_total(self) -> int:
-        """The writer keeps it, as counting reads the whole table. Format 1 does not require it."""
-        return int(self.meta("sections") or self.column("SELECT count(*) FROM sections")[0])
+        """The writer keeps it, as counting reads the whole table."""
+        return int(self.meta("sections") or 0)
 
     def file(self, path: str) -> FileRecord | None:
-        return next((FileRecord(*row) for row in self.rows(f"{_FILE} WHERE path = ?", path)), None)
+        return next(map(_file, self.rows(f"{_FILE} WHERE path = ?", path)), None)
 
     def stamps(self) -> Iterator[Row]:
-        """The path, the four fields of the stamp, and the site of every file. Read it to the end."""
-        return self._connection.execute("SELECT path, mtime_ns, size, ctime_ns, obstacle, site FROM files")
+        """Read it to the end. Plain rows, since a scan compares those of every file."""
+        sql = "SELECT path, mtime_ns, size, ctime_ns, obstacle, must_reread, site FROM files"
+        return self._connection.execute(sql)
+
+    def saved_versions(self) -> list[Row]:
+        """The path, digest and title of each document on disk."""
+        return self.rows("SELECT path, digest, title FROM files WHERE size IS NOT NULL AND NOT skipped")
 
     def paths(self) -> list[str]:
         return self.column("SELECT path FROM files WHERE NOT skipped ORDER BY path")
@@ -132,8 +127,16 @@ class Reader:
         """The owner of each draft, by path."""
         return dict(self.rows("SELECT path, draft_owner FROM files WHERE draft_owner IS NOT NULL"))
 
+    def all_drafts(self) -> list[tuple[str, str]]:
+        """The path and owner of each, also of those behind a newer draft of the same file."""
+        return self.rows("SELECT path, owner FROM drafts")
+
+    def newest_draft(self, path: str) -> Draft | None:
+        rows = self.rows("SELECT owner, text FROM drafts WHERE path = ? ORDER BY id DESC LIMIT 1", path)
+        return next((Draft(owner, unpack(text)) for owner, text in rows), None)
+
     def warnings(self) -> list[FileRecord]:
-        return [FileRecord(*row) for row in self.rows(f"{_FILE} WHERE warning != '' ORDER BY path")]
+        return [_file(row) for row in self.rows(f"{_FILE} WHERE warning != '' ORDER BY path")]
 
     def source(self, file: FileRecord, *, saved: bool = False) -> str:
         version = "saved" if saved else "ifnull(draft, saved)"
@@ -176,19 +179,20 @@ class Reader:
         return [Anchor(*row) for row in self.rows(sql, file.id)]
 
     def edges_from(self, path: str) -> list[Edge]:
-        return [_edge(row) for row in self.rows(f"{_EDGE} WHERE path = ? ORDER BY ordinal", path)]
+        return [edge for _, edge in self._edges("path = ? ORDER BY ordinal", path)]
 
     def edges_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
-        rows = self.rows(f"{_EDGE} WHERE key > '' AND key {IN_LIST}", as_list(keys))
-        return [(row[0], _edge(row)) for row in rows]
+        return self._edges(f"key > '' AND key {IN_LIST}", as_list(keys))
 
     def includes_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
-        rows = self.rows(f"{_EDGE} WHERE kind = 'include' AND key {IN_LIST}", as_list(keys))
-        return [(row[0], _edge(row)) for row in rows]
+        return self._edges(f"kind = 'include' AND key {IN_LIST}", as_list(keys))
 
     def fragment_links(self) -> list[tuple[str, Edge]]:
         """Those that are only `#fragment`. No index serves this."""
-        return [(row[0], _edge(row)) for row in self.rows(f"{_EDGE} WHERE key = ?", SAME_FILE)]
+        return self._edges("key = ?", SAME_FILE)
+
+    def _edges(self, condition: str, *parameters: object) -> list[tuple[str, Edge]]:
+        return list(map(_source_and_edge, self.rows(f"{_EDGE} WHERE {condition}", *parameters)))
 
     def links_to_name(self, path: str) -> int:
         """Estimates a file's backlinks without resolving any: files of one name share their links."""
@@ -203,41 +207,44 @@ class Reader:
         ]
 
     def sections(self, ids: Collection[int]) -> dict[int, StoredSection]:
-        return {
-            row[0]: _section(row)
-            for row in self.rows(f"{_SECTION} WHERE sections.id {IN_LIST}", as_list(ids))
-        }
+        found = map(_section, self.rows(f"{_SECTION} WHERE sections.id {IN_LIST}", as_list(ids)))
+        return {stored.id: stored for stored in found}
 
     def nodes(self, first: int, count: int) -> list[Node]:
         return list(map(Node._make, self.rows(f"{_NODE} WHERE id BETWEEN ? AND ?", first, first + count - 1)))
 
     def changes_before(self, until: float, since: float, limit: int = -1) -> list[Change]:
-        """Newest first, from `since` up to but not including `until`."""
-        sql = f"{_CHANGE} WHERE at >= ? AND at < ? ORDER BY at DESC, id DESC LIMIT ?"
-        return [_change(row) for row in self.rows(sql, since, until, limit)]
+        from md_graph.index.history import History
+
+        return History(self).changes_before(until, since, limit)
 
     def changes_of(self, path: str) -> list[Change]:
-        """Oldest first."""
-        return [_change(row) for row in self.rows(f"{_CHANGE} WHERE path = ? ORDER BY id", path)]
+        from md_graph.index.history import History
+
+        return History(self).changes_of(path)
 
     def moves(self) -> list[Row]:
-        """The old and the new path of every recorded move, oldest first."""
-        return self.rows("SELECT old_path, path FROM changes WHERE kind = 'moved' ORDER BY id")
+        from md_graph.index.history import History
+
+        return History(self).moves()
 
 
-def _edge(row: Row) -> Edge:
-    _, kind, destination, written, text, line, column, end_line, end_column, at_line, at_column = row
+def _file(row: Row) -> FileRecord:
+    file_id, path, mtime_ns, size, ctime_ns, obstacle, *rest = row
+    stamp = None if size is None else Stamp(mtime_ns, size, ctime_ns, obstacle)
+    return FileRecord(file_id, path, stamp, *rest)
+
+
+def _source_and_edge(row: Row) -> tuple[str, Edge]:
+    source, kind, destination, written, text, line, column, end_line, end_column, at_line, at_column = row
     written = destination if written is None else written
     span = Span(line, column, end_line, end_column)
     written_at = span if at_line is None else Span(at_line, at_column, at_line, at_column + len(written))
-    return Edge(kind, destination, written, text, span, written_at)
+    return source, Edge(kind, destination, written, text, span, written_at)
 
 
 def _section(row: Row) -> StoredSection:
-    level, trail = row[5], tuple(row[6].split("\n")) if row[5] else ()
-    section = Section(level, trail[-1] if trail else "", trail, *row[7:])
-    return StoredSection(row[0], row[1], row[2], row[3], bool(row[4]), section)
-
-
-def _change(row: Row) -> Change:
-    return Change._make((*row[:6], json.loads(row[6]) if row[6] else {}))
+    section_id, node_count, path, file_title, is_unsaved, level, titles, line, last_line, tree_last_line = row
+    trail = tuple(titles.split("\n")) if level else ()
+    section = Section(level, trail[-1] if trail else "", trail, line, last_line, tree_last_line)
+    return StoredSection(section_id, node_count, path, file_title, bool(is_unsaved), section)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -23,7 +24,10 @@ _MAX_CONTEXT_TITLE = 200  # The file's title is repeated for every section.
 
 
 class Rows(NamedTuple):
-    """Node ids count from 0 here. Plain tuples cross between processes fastest."""
+    """Node ids count from 0 here. The rows are plain tuples, which cross between processes fastest.
+
+    `writer.py` names their columns.
+    """
 
     title: str
     link_count: int
@@ -54,49 +58,64 @@ def display_title(path: str, document: Document) -> str:
 
 
 def build_rows(path: str, document: Document, site: Site, searchable: bool = True) -> Rows:
-    content, matter = document.content, document.content.front_matter
+    content = document.content
     title = display_title(path, document)
-    own_title = "" if any(heading.title == title for heading in content.headings) else title
-    described = dict.fromkeys((own_title, matter.title, *matter.aliases, *matter.keywords, matter.summary))
-    texts = [" · ".join(filter(None, described)), *(block.text for block in content.blocks)]
-
-    block_lines = [block.line for block in content.blocks]
-    starts = [
-        0,
-        *(1 + bisect_left(block_lines, section.line) for section in document.sections[1:]),
-        len(texts),
-    ]
-    nodes: list[Row] = [(0, "document", 0, max(0, matter.last_line))]
-    sections: list[Row] = []
-    for section, start, end in zip(document.sections, starts, starts[1:], strict=False):
-        nodes += [(start, *block[:3]) for block in content.blocks[max(0, start - 1) : end - 1]]
-        sections.append((start, end - start, section.level, "\n".join(section.trail), *section[3:]))
-
-    heading_ids = {node[2]: index for index, node in enumerate(nodes) if node[1] == "heading"}
-    symbols = [
-        (heading_ids[line] if level else 0, level, fold_symbol(name))
-        for line, level, name in symbol_names(title, document)
-    ]
-    edges = [_edge_row(edge) for edge in document.edges]
+    texts = [_description(title, document), *(block.text for block in content.blocks)]
+    nodes, sections = _nodes_and_sections(document)
+    node_terms, section_terms = search_terms(path, title, texts, sections) if searchable else ([], [])
     return Rows(
-        title,
-        sum(map(_leads_to_other_file, document.edges)),
-        nodes,
-        texts,
-        sections,
-        symbols,
-        [tuple(anchor) for anchor in document.anchors],
-        [(lookup_text(name.kind, name.text), *name) for name in names_of(path, document, site)],
-        [
+        title=title,
+        link_count=sum(map(_leads_to_other_file, document.edges)),
+        nodes=nodes,
+        texts=texts,
+        sections=sections,
+        symbols=_symbol_rows(title, document),
+        anchors=[tuple(anchor) for anchor in document.anchors],
+        names=[(lookup_text(name.kind, name.text), *name) for name in names_of(path, document, site)],
+        properties=[
             (caseless(key), value, caseless(value))
-            for key, values in matter.values.items()
+            for key, values in content.front_matter.values.items()
             for value in values or [""]
         ],
-        [(caseless(name), name, span.line, span.column) for name, span in content.tags],
-        [(mention_key(written), written, span.line, span.column) for written, span in content.mentions],
-        edges,
-        *(search_terms(path, title, texts, sections) if searchable else ([], [])),
+        tags=[(caseless(name), name, span.line, span.column) for name, span in content.tags],
+        mentions=[(mention_key(text), text, span.line, span.column) for text, span in content.mentions],
+        edges=[_edge_row(edge) for edge in document.edges],
+        node_terms=node_terms,
+        section_terms=section_terms,
     )
+
+
+def _description(title: str, document: Document) -> str:
+    """The text of the document's own node: what it says of itself outside its blocks."""
+    matter = document.content.front_matter
+    own_title = "" if any(heading.title == title for heading in document.content.headings) else title
+    parts = dict.fromkeys((own_title, matter.title, *matter.aliases, *matter.keywords, matter.summary))
+    return " · ".join(filter(None, parts))
+
+
+def _nodes_and_sections(document: Document) -> tuple[list[Row], list[Row]]:
+    """Node 0 is the document itself, so a block's node is its position plus one."""
+    blocks = document.content.blocks
+    block_lines = [block.line for block in blocks]
+    later_starts = [1 + bisect_left(block_lines, section.line) for section in document.sections[1:]]
+    bounds = itertools.pairwise([0, *later_starts, 1 + len(blocks)])
+    nodes: list[Row] = [(0, "document", 0, max(0, document.content.front_matter.last_line))]
+    sections: list[Row] = []
+    for section, (start, end) in zip(document.sections, bounds, strict=False):
+        own_blocks = blocks[max(0, start - 1) : end - 1]
+        nodes += [(start, block.type, block.line, block.last_line) for block in own_blocks]
+        lines = (section.line, section.last_line, section.tree_last_line)
+        sections.append((start, end - start, section.level, "\n".join(section.trail), *lines))
+    return nodes, sections
+
+
+def _symbol_rows(title: str, document: Document) -> list[Row]:
+    blocks = enumerate(document.content.blocks, 1)
+    node_at_line = {block.line: node for node, block in blocks if block.type == "heading"}
+    return [
+        (node_at_line[line] if level else 0, level, fold_symbol(name))
+        for line, level, name in symbol_names(title, document)
+    ]
 
 
 def mention_key(path: str) -> str:
@@ -112,7 +131,7 @@ def symbol_names(title: str, document: Document) -> list[tuple[int, int, str]]:
     names = [(heading.line, heading.level, heading.title) for heading in document.content.headings]
     if all(name != title for _, _, name in names):
         names.insert(0, (0, 0, title))
-    return [name for name in names if name[2]]
+    return [(line, level, name) for line, level, name in names if name]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -136,10 +155,10 @@ def search_terms(
     for start, count, level, trail, *_ in sections:
         titles = trail.split("\n")
         # The document node comes first in its section, and the heading's words have their own column.
-        heading_at = start + (start == 0) if level else -1
+        heading_at = max(start, 1) if level else None
         body = [node_terms[index] for index in range(start, start + count) if index != heading_at]
         body.append(terms.extra_words("\n".join(texts[start : start + count])))
-        heading = node_terms[heading_at] if level else ""
+        heading = "" if heading_at is None else node_terms[heading_at]
         section_terms.append(
             (start, heading, terms.index_text(context_text(path, title, titles)), " ".join(body))
         )
@@ -154,5 +173,7 @@ def _edge_row(edge: Edge) -> Row:
     written = (
         None if edge.written == edge.destination else edge.written[: len(destination) + MAX_WEB_DESTINATION]
     )
-    defined_at = (None, None) if edge.written_at == edge.span else edge.written_at[:2]
+    defined_at = (
+        (None, None) if edge.written_at == edge.span else (edge.written_at.line, edge.written_at.column)
+    )
     return (key, edge.kind, destination, written, edge.text[:200], *edge.span, *defined_at)

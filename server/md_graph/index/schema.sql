@@ -1,4 +1,4 @@
--- Format 1. Lines and columns count from 0; columns count code points.
+-- The cache: the files can give all of it back. Lines and columns count from 0; columns count code points.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -6,15 +6,16 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL UNIQUE,
-    mtime_ns INTEGER NOT NULL,
-    size INTEGER NOT NULL,       -- -1: there is only a draft
-    ctime_ns INTEGER NOT NULL,   -- 0: read it again at the next look
+    mtime_ns INTEGER,            -- these three are NULL for a draft that was never saved
+    size INTEGER,
+    ctime_ns INTEGER,
     obstacle TEXT NOT NULL,      -- what stat alone holds against indexing it
+    must_reread INTEGER NOT NULL, -- an equal stamp would not prove equal content
     site TEXT NOT NULL,          -- the fingerprint of the site whose rules it was read by
     digest BLOB NOT NULL,        -- of the saved bytes
     skipped INTEGER NOT NULL,
     warning TEXT NOT NULL,       -- why it was skipped, or is indexed only in part
-    draft_owner TEXT,
+    draft_owner TEXT,            -- the server whose draft the rows were made from
     title TEXT NOT NULL,
     first_node INTEGER NOT NULL,
     node_count INTEGER NOT NULL,
@@ -27,6 +28,9 @@ CREATE INDEX files_with_warnings ON files (path) WHERE warning != '';
 
 -- zlib-compressed UTF-8, for diffs and for the lines around a link.
 CREATE TABLE sources (file_id INTEGER PRIMARY KEY, saved BLOB NOT NULL, draft BLOB);
+
+-- Each editor's unsaved text, compressed. A file's rows are made from its newest draft.
+CREATE TABLE drafts (id INTEGER PRIMARY KEY, path TEXT NOT NULL, owner TEXT NOT NULL, text BLOB NOT NULL);
 
 -- Files that are not indexed. One with a Markdown name is a symbolic link to a document.
 CREATE TABLE assets (path TEXT PRIMARY KEY, name_key TEXT NOT NULL, is_link INTEGER NOT NULL) WITHOUT ROWID;
@@ -135,26 +139,9 @@ CREATE INDEX edges_by_key ON edges (key) WHERE key > '';
 CREATE INDEX includes_by_key ON edges (key) WHERE kind = 'include';
 
 -- Both hold what index/terms.py makes of the text, and a row is deleted by making that again.
--- A change to those terms is therefore a change of format.
 CREATE VIRTUAL TABLE nodes_fts USING fts5 (content, content = '', tokenize = 'ascii');
 CREATE VIRTUAL TABLE sections_fts USING fts5 (heading, context, body, content = '', tokenize = 'porter ascii');
 CREATE VIRTUAL TABLE words USING fts5vocab (nodes_fts, row);
 -- Merging half as often as the default shortens a build.
 INSERT INTO nodes_fts (nodes_fts, rank) VALUES ('automerge', 8);
 INSERT INTO sections_fts (sections_fts, rank) VALUES ('automerge', 8);
-
--- The one table that the files cannot give back.
-CREATE TABLE changes (
-    id INTEGER PRIMARY KEY,
-    at REAL NOT NULL,            -- seconds since the epoch
-    path TEXT NOT NULL,
-    kind TEXT NOT NULL,          -- found (at first indexing), added, changed, moved, deleted
-    title TEXT NOT NULL,
-    old_path TEXT,
-    digest BLOB,                 -- of a deleted file, to know it when it turns up elsewhere
-    details TEXT                 -- JSON: hunks, lost anchors, new text
-);
-CREATE INDEX changes_by_time ON changes (at);
-CREATE INDEX changes_by_path ON changes (path);
-CREATE INDEX deletions_by_title ON changes (title) WHERE kind = 'deleted';
-CREATE INDEX deletions_by_digest ON changes (digest) WHERE kind = 'deleted';

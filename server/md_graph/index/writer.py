@@ -1,28 +1,39 @@
-"""Writes, within one transaction."""
+"""Writes to the cache, within one transaction."""
 
 from __future__ import annotations
 
-import json
+import functools
 import sqlite3
 import time
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
+from md_graph.index.history_writer import HistoryWriter
 from md_graph.index.reader import FileRecord, Reader
-from md_graph.index.rows import Row, Rows, search_terms
+from md_graph.index.rows import Row, Rows, pack, search_terms
 from md_graph.links.destination import name_key
-from md_graph.model import is_markdown
 from md_graph.project.walk import Stamp
 
-MAX_CHANGES = 100_000
+# Tables whose rows are numbered within their file. The columns are in the order of `Rows`' tuples.
+_LISTS = {
+    "anchors": "name, line, kind, title",
+    "edges": "key, kind, destination, written, text, line, col, end_line, end_col, "
+    "definition_line, definition_col",
+    "names": "lookup, kind, text, line",
+    "properties": "key, value, folded",
+    "tags": "folded, name, line, col",
+    "mentions": "key, path, line, col",
+}
+_FULL_TEXT_COLUMNS = {"nodes_fts": "content", "sections_fts": "heading, context, body"}
 
 
 class Version(NamedTuple):
     """One version of a file, ready to be stored. Without `rows`, the file is skipped."""
 
     path: str
-    stamp: Stamp
+    stamp: Stamp | None  # None for a draft that was never saved.
     site: str  # Its fingerprint.
+    must_reread: bool = False
     digest: bytes = b""
     warning: str = ""
     saved: bytes = b""
@@ -31,130 +42,165 @@ class Version(NamedTuple):
     draft_owner: str | None = None
 
 
+class _PendingTerms:
+    """FTS5 writes a segment whenever ids go backwards, so its rows wait here, to go in sorted."""
+
+    def __init__(self) -> None:
+        self.by_table: dict[str, list[Row]] = {table: [] for table in _FULL_TEXT_COLUMNS}
+
+    def add(self, first_node: int, nodes: list[str], sections: list[Row]) -> None:
+        self.by_table["nodes_fts"] += enumerate(nodes, first_node)
+        self.by_table["sections_fts"] += [(first_node + start, *terms) for start, *terms in sections]
+
+
 class Writer(Reader):
-    def __init__(self, connection: sqlite3.Connection, searchable: bool) -> None:
-        super().__init__(connection)
-        self._searchable = searchable
-        self._first_free = self._next_node = self.meta("next_node") or 1
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        history_connection: Callable[[], sqlite3.Connection],
+        is_searchable: bool,
+    ) -> None:
+        super().__init__(connection, history_connection)
+        self.is_searchable = is_searchable
+        self._first_new_node = self._next_node = self.meta("next_node") or 1
         self._section_total = self.section_total()
         self._changes_at_start = connection.total_changes
-        # FTS5 writes a segment whenever ids go backwards, so its rows wait here, to go in sorted.
-        self._old_terms: dict[str, list[Row]] = {"nodes_fts": [], "sections_fts": []}
-        self._new_terms: dict[str, list[Row]] = {"nodes_fts": [], "sections_fts": []}
+        self._old_terms, self._new_terms = _PendingTerms(), _PendingTerms()
+        self._history: HistoryWriter | None = None
 
-    def set_meta(self, key: str, value: object) -> None:
-        self._connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
+    @property
+    def history(self) -> HistoryWriter:
+        """Its transaction begins on first use, since it locks out the writers of other caches too."""
+        self._history = self._history or HistoryWriter(self.history_connection())
+        return self._history
 
-    def restamp(self, file: FileRecord, stamp: Stamp) -> None:
-        self.rows("UPDATE files SET mtime_ns = ?, size = ?, ctime_ns = ? WHERE id = ?", *stamp[:3], file.id)
+    def restamp(self, file: FileRecord, version: Version) -> None:
+        sql = """UPDATE files SET mtime_ns = ?, size = ?, ctime_ns = ?, obstacle = ?, must_reread = ?
+            WHERE id = ?"""
+        self.rows(sql, *_stamp_columns(version.stamp), version.must_reread, file.id)
 
     def store(self, version: Version, replaced: FileRecord | None) -> None:
         if replaced:
             self.remove(replaced)
-        rows, base = version.rows, self._next_node
-        counts = (rows.title, base, len(rows.nodes), rows.link_count) if rows else ("", base, 0, 0)
-        state = (version.site, version.digest, rows is None, version.warning, version.draft_owner)
-        file_id = self._connection.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (version.path, *version.stamp, *state, *counts, name_key(version.path)),
-        ).lastrowid
-        if rows is None:
-            return
+        file_id = self._insert_file(version)
+        if version.rows is not None:
+            self._insert("sources", "file_id, saved, draft", [(file_id, version.saved, version.draft)])
+            self._insert_content(file_id, version.rows)
+
+    def _insert_file(self, version: Version) -> int | None:
+        rows = version.rows
+        mtime_ns, size, ctime_ns, obstacle = _stamp_columns(version.stamp)
+        values = {
+            "path": version.path,
+            "name_key": name_key(version.path),
+            "mtime_ns": mtime_ns,
+            "size": size,
+            "ctime_ns": ctime_ns,
+            "obstacle": obstacle,
+            "must_reread": version.must_reread,
+            "site": version.site,
+            "digest": version.digest,
+            "skipped": rows is None,
+            "warning": version.warning,
+            "draft_owner": version.draft_owner,
+            "title": rows.title if rows else "",
+            "first_node": self._next_node,
+            "node_count": len(rows.nodes) if rows else 0,
+            "link_count": rows.link_count if rows else 0,
+        }
+        sql = _insert_statement("files", ", ".join(values))
+        return self._connection.execute(sql, tuple(values.values())).lastrowid
+
+    def _insert_content(self, file_id: int | None, rows: Rows) -> None:
+        first = self._next_node
         self._next_node += len(rows.nodes)
         self._section_total += len(rows.sections)
-        self._insert("sources", [(file_id, version.saved, version.draft)])
         self._insert(
-            "doc_nodes", [(at, base + node[0], *node[1:]) for at, node in enumerate(rows.nodes, base)]
+            "doc_nodes",
+            "id, section_id, type, line, last_line",
+            [
+                (node_id, first + section, node_type, line, last_line)
+                for node_id, (section, node_type, line, last_line) in enumerate(rows.nodes, first)
+            ],
         )
-        self._insert("doc_node_content", list(enumerate(rows.texts, base)))
-        self._insert("sections", [(base + section[0], file_id, *section[1:]) for section in rows.sections])
-        self._insert("symbols", [(base + symbol[0], *symbol[1:]) for symbol in rows.symbols])
-        self._insert("anchors", [(file_id, ordinal, *anchor) for ordinal, anchor in enumerate(rows.anchors)])
-        self._insert("edges", [(file_id, ordinal, *edge) for ordinal, edge in enumerate(rows.edges)])
-        for table in ("names", "properties", "tags", "mentions"):
-            self._insert(
-                table, [(file_id, ordinal, *row) for ordinal, row in enumerate(getattr(rows, table))]
-            )
-        _queue_terms(self._new_terms, base, rows.node_terms, rows.section_terms)
+        self._insert("doc_node_content", "node_id, content", list(enumerate(rows.texts, first)))
+        self._insert(
+            "sections",
+            "id, file_id, node_count, level, trail, line, last_line, tree_last_line",
+            [(first + start, file_id, *rest) for start, *rest in rows.sections],
+        )
+        self._insert(
+            "symbols",
+            "node_id, level, folded",
+            [(first + node, level, folded) for node, level, folded in rows.symbols],
+        )
+        for table, columns in _LISTS.items():
+            if listed := getattr(rows, table):
+                numbered = [(file_id, ordinal, *row) for ordinal, row in enumerate(listed)]
+                self._insert(table, f"file_id, ordinal, {columns}", numbered)
+        self._new_terms.add(first, rows.node_terms, rows.section_terms)
 
     def remove(self, file: FileRecord) -> None:
         first, last = file.first_node, file.first_node + file.node_count - 1
-        if self._searchable and file.node_count:
-            if first >= self._first_free:
+        if self.is_searchable and file.node_count:
+            if first >= self._first_new_node:
                 self._flush_terms()
             texts = [node.text for node in self.nodes(first, file.node_count)]
             sql = "SELECT id - ?1, node_count, level, trail FROM sections WHERE id BETWEEN ?1 AND ?2"
-            old_terms = search_terms(file.path, file.title, texts, self.rows(sql, first, last))
-            _queue_terms(self._old_terms, first, *old_terms)
+            self._old_terms.add(
+                first, *search_terms(file.path, file.title, texts, self.rows(sql, first, last))
+            )
         deleted = self._connection.execute("DELETE FROM sections WHERE id BETWEEN ? AND ?", (first, last))
         self._section_total -= deleted.rowcount
         for table in ("doc_nodes", "doc_node_content", "symbols"):
             self.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", first, last)
-        for table in ("sources", "anchors", "edges", "names", "properties", "tags", "mentions"):
+        for table in ("sources", *_LISTS):
             self.rows(f"DELETE FROM {table} WHERE file_id = ?", file.id)
         self.rows("DELETE FROM files WHERE id = ?", file.id)
 
-    def update_assets(self, added: Collection[str], removed: Collection[str]) -> None:
-        rows = [(path, name_key(path), is_markdown(path)) for path in added]
-        self._connection.executemany("REPLACE INTO assets VALUES (?, ?, ?)", rows)
-        self._connection.executemany("DELETE FROM assets WHERE path = ?", [(path,) for path in removed])
+    def add_draft(self, path: str, owner: str, text: str) -> None:
+        self._insert("drafts", "path, owner, text", [(path, owner, pack(text))])
 
-    def add_change(
-        self,
-        at: float,
-        path: str,
-        kind: str,
-        title: str,
-        *,
-        old_path: str | None = None,
-        digest: bytes | None = None,
-        details: dict[str, Any] | None = None,
+    def remove_drafts(self, path: str, owner: str | None = None) -> None:
+        """Without an owner, everyone's."""
+        self.rows("DELETE FROM drafts WHERE path = ? AND owner = ifnull(?, owner)", path, owner)
+
+    def update_assets(
+        self, added: Collection[str], removed: Collection[str], is_document: Callable[[str], bool]
     ) -> None:
-        encoded = json.dumps(details, ensure_ascii=False) if details else None
-        self._insert("changes", [(None, at, path, kind, title, old_path, digest, encoded)])
-
-    def take_deletion(self, path: str, digest: bytes, title: str, since: float) -> str | None:
-        """Withdraw the recent deletion that a new file is the other half of, and return its path."""
-        sql = """SELECT id, path, digest FROM changes WHERE kind = 'deleted' AND at >= ?1 AND {} = ?2
-            AND path != ?3 AND path NOT IN (SELECT path FROM files) LIMIT 200"""
-        same_bytes = self.rows(sql.format("digest"), since, digest, path)
-        same_title = self.rows(sql.format("title"), since, title, path)
-        same_name = [row for row in [*same_bytes, *same_title] if name_key(row[1]) == name_key(path)]
-        for change_id, old_path, _ in [
-            *(row for row in same_name if row[2] == digest),
-            *same_bytes,
-            *same_name,
-        ]:
-            self.rows("DELETE FROM changes WHERE id = ?", change_id)
-            return str(old_path)
-        return None
+        self._connection.executemany("DELETE FROM assets WHERE path = ?", [(path,) for path in removed])
+        self._connection.executemany(
+            "REPLACE INTO assets (path, name_key, is_link) VALUES (?, ?, ?)",
+            [(path, name_key(path), is_document(path)) for path in added],
+        )
 
     def flush(self) -> None:
+        if self._history:
+            self._history.trim()
         if self._connection.total_changes == self._changes_at_start:
             return
         self._flush_terms()
         self.set_meta("next_node", self._next_node)
         self.set_meta("sections", self._section_total)
         self.set_meta("last_indexed", time.time())
-        self.rows("DELETE FROM changes WHERE id <= (SELECT max(id) FROM changes) - ?", MAX_CHANGES)
 
     def _flush_terms(self) -> None:
-        for table, columns in (("nodes_fts", "content"), ("sections_fts", "heading, context, body")):
-            values = ", ".join("?" * (columns.count(",") + 2))
-            delete = f"INSERT INTO {table} ({table}, rowid, {columns}) VALUES ('delete', {values})"
-            self._connection.executemany(delete, sorted(self._old_terms[table]))
-            self._connection.executemany(
-                f"INSERT INTO {table} (rowid, {columns}) VALUES ({values})", self._new_terms[table]
-            )
-            self._old_terms[table], self._new_terms[table] = [], []
+        for table, columns in _FULL_TEXT_COLUMNS.items():
+            deletions = [("delete", *row) for row in sorted(self._old_terms.by_table[table])]
+            self._insert(table, f"{table}, rowid, {columns}", deletions)
+            self._insert(table, f"rowid, {columns}", self._new_terms.by_table[table])
+        self._old_terms, self._new_terms = _PendingTerms(), _PendingTerms()
 
-    def _insert(self, table: str, rows: list[Row]) -> None:
+    def _insert(self, table: str, columns: str, rows: list[Row]) -> None:
         if rows:
-            self._connection.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
-            )
+            self._connection.executemany(_insert_statement(table, columns), rows)
 
 
-def _queue_terms(queues: dict[str, list[Row]], base: int, nodes: list[str], sections: list[Row]) -> None:
-    queues["nodes_fts"] += enumerate(nodes, base)
-    queues["sections_fts"] += [(base + section[0], *section[1:]) for section in sections]
+@functools.cache
+def _insert_statement(table: str, columns: str) -> str:
+    placeholders = ", ".join("?" for _ in columns.split(","))
+    return f"INSERT INTO {table} ({columns}) VALUES ({placeholders})"
+
+
+def _stamp_columns(stamp: Stamp | None) -> Row:
+    return stamp or (None, None, None, "")

@@ -42,11 +42,6 @@ def compile_patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
     return GitIgnoreSpec(patterns) if patterns else None
 
 
-def outer_ignore_files(root: Path) -> list[tuple[Path, Path]]:
-    top = repository_root(root)
-    return [(top, top / ".git" / "info" / "exclude")] if top else []
-
-
 class IgnoreRules:
     """Reads each ignore file once, so make a new one when they may have changed."""
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 from pathlib import Path
+from typing import NoReturn
 
 from md_graph.errors import MdGraphError, NoProjectError, StorageError
 from md_graph.project.git import repository_root
 from md_graph.project.git_checkout import is_worktree
 
 STORE = ".md-graph"
-DATABASE = "index.db"
 CONFIG = "config.toml"
 RUN = "run"
+LEAVING = "uninstalling"  # While this file is in the store, servers take the store as gone.
 
 
 def existing_folder(path: str) -> Path:
@@ -68,48 +68,52 @@ def find_project(explicit: str | None) -> Path:
 
 
 def has_store(root: Path) -> bool:
-    return os.path.isdir(root / STORE)
+    return os.path.isdir(f"{root}/{STORE}") and not os.path.lexists(f"{root}/{STORE}/{LEAVING}")
 
 
 def can_store(root: Path) -> bool:
-    needed = [path for path in (root / STORE, root / STORE / DATABASE) if os.path.exists(path)]
-    return all(os.access(path, os.W_OK) for path in needed or [root])
+    return os.access(root / STORE if has_store(root) else root, os.W_OK)
 
 
 def checked_store(root: Path) -> Path:
-    """A cloned repository can bring symbolic links along, and we must not write through them."""
+    """A clone or an archive can bring links and pipes along. We must not write through one, or wait on it."""
     store = root / STORE
-    for path in (store, *(store.iterdir() if has_store(root) else ())):
-        if path.is_symlink() and not (path.name == CONFIG and path.resolve().is_relative_to(root)):
-            raise StorageError(f"{path} is a symbolic link. Remove it, then run `md-graph init`.")
+    if store.is_symlink():
+        _refuse(store, "a symbolic link")
+    for path in (*_entries(store), *_entries(store / RUN)):
+        if path.is_symlink():
+            if not (path == store / CONFIG and Path(os.path.realpath(path)).is_relative_to(root)):
+                _refuse(path, "a symbolic link")
+        elif path.is_fifo() or path.is_char_device() or path.is_block_device():
+            _refuse(path, "not a regular file")
     return store
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return list(folder.iterdir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _refuse(path: Path, what: str) -> NoReturn:
+    raise StorageError(f"{path} is {what}. Remove it, then run `md-graph init`.")
 
 
 def create_store(root: Path) -> None:
     try:
         store = checked_store(root)
         store.mkdir(exist_ok=True)
-        if not (store / ".gitignore").exists():
-            (store / ".gitignore").write_text(f"*\n!{CONFIG}\n", encoding="utf-8")
+        if os.path.exists(store / LEAVING):
+            (store / LEAVING).unlink()
+        hide_from_git(root)
     except OSError as error:
         raise StorageError(
             f"Cannot create {root / STORE}: {error.strerror}. Make the folder writable, or free some space."
         ) from error
 
 
-def remove_store(root: Path, *, keep_database: bool) -> list[str]:
-    """Returns what was removed. A link in place of the folder is removed, never followed."""
-    store = root / STORE
-    if keep_database:
-        if store.is_symlink() or not os.path.lexists(store / CONFIG):
-            return []
-        (store / CONFIG).unlink()
-        return [f"{STORE}/{CONFIG}"]
-    if store.is_symlink():
-        store.unlink()
-    elif store.is_dir():
-        # Renamed first, so that running servers lose the whole folder at once and cannot refill it.
-        shutil.rmtree(store.rename(root / f"{STORE}-removed-{os.getpid()}"))
-    else:
-        return []
-    return [STORE]
+def hide_from_git(root: Path) -> None:
+    """A clone has the store with config.toml alone, since this file also hides itself."""
+    if not os.path.lexists(root / STORE / ".gitignore"):
+        (root / STORE / ".gitignore").write_text(f"*\n!{CONFIG}\n", encoding="utf-8")

@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 from md_graph.model import is_markdown
 from md_graph.paths import file_name, join
+from md_graph.project.config import Config
 from md_graph.project.git_checkout import is_worktree
 from md_graph.project.ignore import DEFAULT_REASONS, SKIPPED_FOLDERS, IgnoreRules, SkipReason
+from md_graph.project.walk import Listing, is_real_folder, walk
 from md_graph.text import well_formed
 
 # These hold other people's READMEs, which nobody means to search.
@@ -27,20 +29,25 @@ class SkippedFolder(NamedTuple):
     reason: SkipReason
 
 
-def folders_with_documents(
-    root: Path, skipped: Iterable[tuple[str, SkipReason]], is_document: Callable[[str], bool]
-) -> list[SkippedFolder]:
-    """Those that `extra_folders` could add, the fullest first."""
+def skipped_folders(root: Path, config: Config) -> list[SkippedFolder]:
+    """The folders with documents that `extra_folders` could add, the fullest first. It lists the project."""
+    rules = IgnoreRules(root, config.include, config.exclude, config.extra_folders)
+    return folders_with_documents(root, walk(root, rules, config.suffixes), config)
+
+
+def folders_with_documents(root: Path, listing: Listing, config: Config) -> list[SkippedFolder]:
     found = []
     budget = _ENTRIES_IN_ALL
-    for path, reason in sorted(skipped, key=lambda each: (each[1] != "hidden", each[0])):
+    reasons = listing.skipped_folders
+    for path in sorted(reasons, key=lambda path: (reasons[path] != "hidden", path)):
+        reason = reasons[path]
         if reason not in DEFAULT_REASONS or file_name(path) in _DEPENDENCIES or well_formed(path) != path:
             continue
         entries = list(
             itertools.islice(_entries(root, path, _stays_skipped), min(budget, _ENTRIES_PER_FOLDER))
         )
         budget -= len(entries)
-        count = sum(is_document(name) for name, is_folder in entries if not is_folder)
+        count = sum(is_markdown(name, config.suffixes) for name, is_folder in entries if not is_folder)
         if count:
             found.append(SkippedFolder(path, count, reason))
     return sorted(found, key=lambda folder: (-folder.document_count, folder.path))
@@ -72,7 +79,7 @@ def _entries(root: Path, top: str, skips: Callable[[Path, str], bool]) -> Iterat
     for folder in waiting:
         try:
             with os.scandir(root / folder) as entries:
-                listed = [(join(folder, each.name), each.is_dir(follow_symlinks=False)) for each in entries]
+                listed = [(join(folder, each.name), is_real_folder(each)) for each in entries]
         except OSError:
             continue
         yield from listed

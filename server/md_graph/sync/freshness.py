@@ -3,6 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class BuildProgress(NamedTuple):
+    """In files."""
+
+    done: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -10,6 +18,6 @@ class Freshness:
     is_fresh: bool
     stale_count: int = 0
     stale_files: tuple[str, ...] = ()  # The first few.
-    progress: tuple[int, int] | None = None  # Files done and in all, during a build.
+    progress: BuildProgress | None = None
     error: str = ""  # What keeps the index from catching up.
     last_indexed: float | None = None

@@ -1,23 +1,21 @@
-"""Recording what changed in a saved file."""
+"""What an edit changed, as the history keeps it."""
 
 from __future__ import annotations
 
-import time
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from md_graph.index.reader import FileRecord
-from md_graph.index.rows import Rows, unpack
-from md_graph.index.writer import Version, Writer
+from md_graph.index.rows import Rows
+from md_graph.links.lost_anchors import lost_anchors
 from md_graph.model import Anchor
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import parse
 
-_MOVE_WINDOW = 60.0  # A deletion and an addition this many seconds apart can still be one move.
 _MAX_DIFFED_LINES = 20_000
 _MAX_HUNKS = 200
 _MAX_NEW_TEXT = 2000
+_HEADINGS_PER_HUNK = 3
 
 
 class Hunk(NamedTuple):
@@ -50,57 +48,38 @@ def diff(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     return hunks if len(hunks) <= _MAX_HUNKS else [whole]
 
 
-def record_version(
-    writer: Writer, old: FileRecord | None, new: Version, dialect: Dialect, is_first_build: bool
-) -> None:
-    """Call it before `new` replaces `old`."""
-    if new.rows is None or (old and old.digest == new.digest):
-        return
-    now, title = time.time(), new.rows.title
-    # Moving or copying keeps a file's mtime, but not its ctime.
-    at = min(now, max(new.stamp.mtime_ns, new.stamp.ctime_ns) / 1e9) if new.stamp.ctime_ns else now
-    if old and old.skipped:
-        writer.add_change(at, new.path, "changed", title)
-    elif old and old.size >= 0:
-        if details := _details(writer, old, unpack(new.saved), new.rows, dialect):
-            writer.add_change(at, new.path, "changed", title, details=details)
-    elif is_first_build:
-        writer.add_change(min(now, new.stamp.mtime_ns / 1e9), new.path, "found", title)
-    elif new.stamp.size and (origin := writer.take_deletion(new.path, new.digest, title, now - _MOVE_WINDOW)):
-        writer.add_change(at, new.path, "moved", title, old_path=origin)
-    else:
-        writer.add_change(at, new.path, "added", title)
-
-
-def record_deletion(writer: Writer, old: FileRecord) -> None:
-    if old.size >= 0 and not old.skipped:
-        writer.add_change(time.time(), old.path, "deleted", old.title, digest=old.digest)
-
-
-def _details(
-    writer: Writer, old: FileRecord, text: str, rows: Rows, dialect: Dialect
+def describe_edit(
+    old_text: str, old_anchors: Sequence[Anchor] | None, text: str, rows: Rows, dialect: Dialect
 ) -> dict[str, Any] | None:
-    old_text = writer.source(old, saved=True)
+    """None if no line differs. `old_anchors` saves parsing the old text; `rows` are those of the new one."""
     lines = text.split("\n")
     hunks = diff(old_text.split("\n"), lines)
     if not hunks:
         return None
-    old_anchors = parse(old_text, dialect).anchors if old.draft_owner else writer.anchors(old)
-    section_lines = [section[4] for section in rows.sections]
+    section_lines = [line for _start, _count, _level, _trail, line, *_ in rows.sections]
+    titles = [trail.split("\n")[-1] if level else None for _start, _count, level, trail, *_ in rows.sections]
     described, new_text = [], []
     for hunk in hunks:
         filled = [line for line in range(hunk.start, hunk.end) if lines[line].strip()]
         first, last = (filled[0], filled[-1]) if filled else (hunk.start, hunk.end - 1)
         first_section = max(0, bisect_right(section_lines, min(first, last)) - 1)
-        touched = rows.sections[first_section : max(first_section + 1, bisect_right(section_lines, last))]
-        headings = [section[3].rpartition("\n")[2] for section in touched[:3] if section[2]]
+        touched = titles[first_section : max(first_section + 1, bisect_right(section_lines, last))]
+        headings = [title for title in touched[:_HEADINGS_PER_HUNK] if title is not None]
         described.append({"hunk": hunk, "lines": [first, last], "headings": headings})
         new_text += lines[first : last + 1]
-    return {
+    old = None
+    if old_anchors is None:
+        old = parse(old_text, dialect)
+        old_anchors = old.anchors
+    lost = _lost_anchors(old_anchors, [Anchor(*row) for row in rows.anchors], hunks)
+    details: dict[str, Any] = {
         "hunks": described,
-        "lost_anchors": _lost_anchors(old_anchors, [Anchor(*row) for row in rows.anchors], hunks),
+        "lost_anchors": lost,
         "text": "\n".join(new_text)[:_MAX_NEW_TEXT],
     }
+    if lost:
+        details["sections"] = lost_anchors(old or parse(old_text, dialect), parse(text, dialect))
+    return details
 
 
 def _lost_anchors(

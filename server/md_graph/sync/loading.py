@@ -18,6 +18,8 @@ from md_graph.text import decode, unix_newlines
 
 # A FIFO or a link may have taken the file's place since it was listed.
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_LEASE_TIMEOUT = 2.0
+_SECOND_NS = 1_000_000_000
 
 
 class Job(NamedTuple):
@@ -29,43 +31,56 @@ class Job(NamedTuple):
 
 
 def read_bytes(root: Path, path: str, limit: int) -> bytes:
-    with open(os.open(f"{root}/{path}", _OPEN_FLAGS), "rb") as file:
+    with open(_open(f"{root}/{path}"), "rb") as file:
         return file.read(limit) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
+
+
+def _open(path: str) -> int:
+    """Waits while another process holds a lease on the file, as `mv` does for the moment of a rewrite."""
+    deadline = time.monotonic() + _LEASE_TIMEOUT
+    while True:
+        try:
+            return os.open(path, _OPEN_FLAGS)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
 
 
 def load(root: Path, job: Job) -> Version:
     """The result has no rows if the file is skipped, or if its digest is the known one."""
-    path, stamp, site = job.path, job.stamp, job.site.fingerprint
+    path, stamp = job.path, job.stamp
+    version = Version(path, stamp, job.site.fingerprint, must_reread=_is_too_recent(stamp))
     if stamp.obstacle:
-        return Version(path, stamp, site, warning=stamp.obstacle)
-    stamp = _trusted(stamp)
+        return version._replace(must_reread=False, warning=stamp.obstacle)
     try:
         data = read_bytes(root, path, stamp.size)
     except OSError as error:
         warning = f"cannot be read ({error.strerror}); check its permissions"
-        return Version(path, stamp._replace(ctime_ns=0), site, warning=warning)
+        return version._replace(must_reread=True, warning=warning)
     digest = hashlib.blake2b(data, digest_size=16).digest()
     if digest == job.known_digest:
-        return Version(path, stamp, site, digest)
-    text, warning = decode(data), ""
-    if data.count(0, 0, 8192) > 8:
-        text, warning = (
-            "",
-            "not UTF-8 text but binary or UTF-16, so only its name is indexed; save it as UTF-8",
-        )
-    elif text.count("\ufffd") > data.count("\ufffd".encode()):
-        warning = "not UTF-8, so it is indexed only as far as it reads; save it as UTF-8"
-    text = unix_newlines(text)
+        return version._replace(digest=digest)
+    text, warning = _text_and_warning(data)
     document = parse(text, job.site.dialect(path))
     if document.refusal:
-        return Version(path, stamp, site, digest, f"{document.refusal}; split it, or exclude it")
-    return Version(
-        path, stamp, site, digest, warning, pack(text), build_rows(path, document, job.site, job.searchable)
-    )
+        return version._replace(digest=digest, warning=f"{document.refusal}; split it, or exclude it")
+    rows = build_rows(path, document, job.site, job.searchable)
+    return version._replace(digest=digest, warning=warning, saved=pack(text), rows=rows)
 
 
-def _trusted(stamp: Stamp) -> Stamp:
+def _text_and_warning(data: bytes) -> tuple[str, str]:
+    if data.count(b"\0", 0, 8192) > 8:
+        return "", "not UTF-8 text but binary or UTF-16, so only its name is indexed; save it as UTF-8"
+    text = unix_newlines(decode(data))
+    if text.count("\ufffd") > data.count("\ufffd".encode()):
+        return text, "not UTF-8, so it is indexed only as far as it reads; save it as UTF-8"
+    return text, ""
+
+
+def _is_too_recent(stamp: Stamp) -> bool:
     """A second write within one tick of the file system's clock would leave the same stamp."""
-    tick_ns = 2_000_000_000 if stamp.ctime_ns % 1_000_000_000 == 0 else 20_000_000
-    ages = (time.time_ns() - moment for moment in (stamp.mtime_ns, stamp.ctime_ns))
-    return stamp._replace(ctime_ns=0) if any(abs(age) < tick_ns for age in ages) else stamp
+    counts_whole_seconds = stamp.ctime_ns % _SECOND_NS == 0
+    tick_ns = 2 * _SECOND_NS if counts_whole_seconds else _SECOND_NS // 50
+    now = time.time_ns()
+    return abs(now - stamp.mtime_ns) < tick_ns or abs(now - stamp.ctime_ns) < tick_ns

@@ -1,58 +1,81 @@
-"""Comparing the disk with the index, by `stat` alone."""
+"""What belongs in the index, and how the disk differs from it, by `stat` alone."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from md_graph.index.reader import Reader
+from md_graph.index.reader import FileRecord, Reader
 from md_graph.model import is_markdown
 from md_graph.project.config import Config
 from md_graph.project.ignore import IgnoreRules
 from md_graph.project.sites import Sites
-from md_graph.project.walk import ABSENT, Listing, Stamp, has_entry, is_reached_directly, stamp_of, walk
+from md_graph.project.walk import Listing, Stamp, has_entry, is_reached_directly, stamp_of, walk
 from md_graph.syntax.dialect import Dialect
 
 
 @dataclass
-class Plan:
-    stamps: dict[str, Stamp] = field(default_factory=dict)  # Of each file to look at; ABSENT if it is gone.
+class UpdatePlan:
+    stamps: dict[str, Stamp | None] = field(default_factory=dict)  # Of each file to look at; None if gone.
     stale: set[str] = field(default_factory=set)  # Of those, the ones that are known to differ.
+    placeholders: Collection[str] = ()  # As in `Listing`.
     new_assets: Collection[str] = ()
     old_assets: Collection[str] = ()
 
 
 class Scope:
-    """What belongs in the index. Make a new one when the configuration, ignore files or markers change."""
+    """Make a new one when the configuration, an ignore file or a marker changes, or on `has_changed`."""
 
     def __init__(self, root: Path, config: Config) -> None:
         self.root = root
         self.config = config
-        self.rules = IgnoreRules(root, config.include, config.exclude)
+        self.rules = IgnoreRules(root, config.include, config.exclude, config.extra_folders)
         self.sites = Sites(root, config, self.rules.skips_folder)
 
+    def has_changed(self) -> bool:
+        """Whether something is different that decides what is indexed, and that no watcher reports."""
+        return self.rules.watched.have_changed() or self.sites.has_changed()
+
+    def is_document(self, path: str) -> bool:
+        return is_markdown(path, self.config.suffixes)
+
     def admits(self, path: str) -> bool:
-        return not self.rules.skips_parent(path) and not self.rules.skips_file(path, is_markdown(path))
+        return not self.rules.skips_parent(path) and not self.rules.skips_file(path, self.is_document(path))
 
     def dialect(self, path: str) -> Dialect:
         return self.sites.of(path).dialect(path)
 
     def is_git_ignored(self, path: str) -> bool:
         """Whether or not anything is there."""
-        return IgnoreRules(self.root, (), ()).skips_file(path, False)
+        return self.rules.git.ignores(path, is_folder=False)
 
-    def stamp(self, path: str) -> Stamp:
-        stamp = stamp_of(self.root, path) if self.admits(path) else ABSENT
-        return self._limited(stamp) if stamp is ABSENT or is_reached_directly(self.root, path) else ABSENT
+    def stamp(self, path: str) -> Stamp | None:
+        """None unless a walk would list `path` as a document."""
+        if not self.is_document(path) or not self.admits(path):
+            return None
+        if os.path.islink(link := f"{self.root}/{path}"):
+            self.rules.watched.add_link(link)
+        stamp = stamp_of(self.root, path)
+        return self._limited(stamp) if stamp and is_reached_directly(self.root, path) else None
 
     def has_file(self, path: str) -> bool:
         """True also for one that is ignored."""
-        return stamp_of(self.root, path) is not ABSENT and is_reached_directly(self.root, path)
+        return stamp_of(self.root, path) is not None and is_reached_directly(self.root, path)
 
     def is_asset(self, path: str) -> bool:
-        is_document = is_markdown(path) and stamp_of(self.root, path) is not ABSENT
+        is_document = self.is_document(path) and stamp_of(self.root, path) is not None
         return not is_document and has_entry(self.root, path) and self.admits(path)
+
+    def is_current(self, record: FileRecord, stamp: Stamp | None) -> bool:
+        """Whether the record needs no work, given the file's stamp now."""
+        if record.must_reread or record.stamp != stamp or not self.has_site_of(record):
+            return False
+        return stamp is not None or self.admits(record.path)
+
+    def has_site_of(self, record: FileRecord) -> bool:
+        return record.site == self.sites.of(record.path).fingerprint
 
     def _limited(self, stamp: Stamp) -> Stamp:
         limit = self.config.max_file_size
@@ -61,39 +84,45 @@ class Scope:
         return stamp._replace(obstacle=f"larger than the size limit of {limit:,} bytes; raise max_file_size")
 
     def scan(self, on_folder: Callable[[str], None] | None = None) -> Listing:
-        return walk(self.root, self.rules, on_folder)
+        return walk(self.root, self.rules, self.config.suffixes, on_folder)
 
-    def plan_all(self, listing: Listing, reader: Reader, *, force: bool = False) -> Plan:
+    def plan_all(self, listing: Listing, reader: Reader, *, force: bool = False) -> UpdatePlan:
         known_assets = set(reader.assets())
-        plan = Plan(new_assets=listing.assets - known_assets, old_assets=known_assets - listing.assets)
-        unseen = dict(listing.documents)
-        for row in reader.stamps():
-            path = row[0]
-            self._compare(plan, path, self._limited(unseen.pop(path, ABSENT)), row[1:5], row[5], force)
-        plan.stamps.update((path, self._limited(stamp)) for path, stamp in unseen.items())
-        plan.stale.update(unseen)
+        plan = UpdatePlan(
+            placeholders=listing.placeholders,
+            new_assets=listing.assets - known_assets,
+            old_assets=known_assets - listing.assets,
+        )
+        unmatched = {path: self._limited(stamp) for path, stamp in listing.documents.items()}
+        doubtful = []
+        # Nearly all files are unchanged, and are passed over here without building their records.
+        for path, mtime_ns, size, ctime_ns, obstacle, must_reread, site in reader.stamps():
+            is_same = unmatched.get(path) == (mtime_ns, size, ctime_ns, obstacle)
+            if is_same and not must_reread and not force and site == self.sites.of(path).fingerprint:
+                del unmatched[path]
+            else:
+                doubtful.append(path)
+        for path in doubtful:
+            self._compare(plan, path, unmatched.pop(path, None), reader.file(path), force)
+        plan.stamps.update(unmatched)
+        plan.stale.update(unmatched)
         return plan
 
-    def plan_paths(self, paths: Collection[str], reader: Reader) -> Plan:
-        plan = Plan()
-        for path in paths:
-            stamp = self.stamp(path) if is_markdown(path) else ABSENT
-            if record := reader.file(path):
-                self._compare(plan, path, stamp, record.stamp, record.site, False)
-            elif stamp is not ABSENT:
-                plan.stamps[path] = stamp
-                plan.stale.add(path)
+    def plan_paths(self, paths: Collection[str], reader: Reader) -> UpdatePlan:
         assets = set(filter(self.is_asset, paths))
-        known_assets = {path for path in paths if reader.has_asset(path)}
-        plan.new_assets, plan.old_assets = assets - known_assets, known_assets - assets
+        known_assets = set(filter(reader.has_asset, paths))
+        plan = UpdatePlan(new_assets=assets - known_assets, old_assets=known_assets - assets)
+        for path in paths:
+            self._compare(plan, path, self.stamp(path), reader.file(path), force=False)
         return plan
 
     def _compare(
-        self, plan: Plan, path: str, stamp: Stamp, known: tuple[object, ...], site: str, force: bool
+        self, plan: UpdatePlan, path: str, stamp: Stamp | None, record: FileRecord | None, force: bool
     ) -> None:
-        same_site = site == self.sites.of(path).fingerprint
-        if stamp != known or not same_site or force:
-            plan.stamps[path] = stamp
-            # A ctime that alone differs is a reason to look, but no sign of a change.
-            if (stamp[:2], stamp[3]) != (known[:2], known[3]) or not same_site:
-                plan.stale.add(path)
+        if record is None and stamp is None:
+            return
+        if record and self.is_current(record, stamp) and not force:
+            return
+        plan.stamps[path] = stamp
+        if not (record and stamp and stamp.looks_like(record.stamp) and self.has_site_of(record)):
+            plan.stale.add(path)

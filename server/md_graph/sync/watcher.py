@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from md_graph.paths import file_name
 from md_graph.project.sites import MARKERS
+from md_graph.project.walk import Listing
 from md_graph.sync.scope import Scope
 from md_graph.text import well_formed
 
@@ -70,15 +72,28 @@ class Watcher:
     def add_folder(self, folder: str) -> None:
         """Called for each folder that a scan is about to list."""
 
-    def end_scan(self) -> None:
+    def end_scan(self, listing: Listing) -> None:
         """Called when the scan has listed every folder."""
+
+    def add_documents(self, paths: Collection[str]) -> None:
+        """Called between scans, for files that are about to be read."""
 
     def close(self) -> None:
         """Stop for good."""
 
-    def _report(self, path: str, is_folder: bool) -> None:
+    @contextlib.contextmanager
+    def _polling_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.polling_reason = self.polling_reason or _reason(error)
+
+    def _report(self, path: str, is_folder: bool, comes_or_goes: bool) -> None:
         name = file_name(path)
-        if name == ".gitignore" or name in MARKERS or well_formed(path) != path:
+        if name == ".git":
+            if comes_or_goes:
+                self.hints.add(None)
+        elif name == ".gitignore" or name in MARKERS or well_formed(path) != path:
             self.hints.add(None)
         elif not is_folder:
             self.hints.add(path)
@@ -94,14 +109,16 @@ class NativeWatcher(Watcher):
         self._observer: BaseObserver | None = None
 
     def begin_scan(self, scope: Scope) -> None:
+        super().begin_scan(scope)
+        with self._polling_on_failure():
+            is_running = self._observer and all(each.is_alive() for each in self._observer.emitters)
+            if not is_running and not self.polling_reason:
+                self._start(scope)
+
+    def _start(self, scope: Scope) -> None:
         from watchdog import events
         from watchdog.observers import Observer
 
-        super().begin_scan(scope)
-        if self.polling_reason or (
-            self._observer and all(each.is_alive() for each in self._observer.emitters)
-        ):
-            return
         on_path = self._on_path
 
         class Handler(events.FileSystemEventHandler):
@@ -109,24 +126,21 @@ class NativeWatcher(Watcher):
                 is_read = event.event_type in ("opened", "closed_no_write")
                 if not is_read and not isinstance(event, events.DirModifiedEvent):
                     for path in filter(None, (event.src_path, event.dest_path)):
-                        on_path(os.fsdecode(path), event.is_directory)
+                        on_path(os.fsdecode(path), event.is_directory, event.event_type != "modified")
 
         self.close()
-        try:
-            observer = Observer()
-            observer.schedule(Handler(), str(scope.root), recursive=True)
-            observer.start()
-            self._observer = observer
-        except OSError as error:
-            self.polling_reason = str(error.strerror or error)
+        observer = Observer()
+        observer.schedule(Handler(), str(scope.root), recursive=True)
+        observer.start()
+        self._observer = observer
 
-    def _on_path(self, absolute: str, is_folder: bool) -> None:
+    def _on_path(self, absolute: str, is_folder: bool, comes_or_goes: bool) -> None:
         assert self.scope is not None
         path = os.path.relpath(absolute, self.scope.root).replace(os.sep, "/")
         if path == ".":
             self.hints.add(None)
         elif not self.scope.rules.skips_parent(path):
-            self._report(path, is_folder)
+            self._report(path, is_folder, comes_or_goes)
 
     def close(self) -> None:
         if self._observer:
@@ -139,9 +153,15 @@ def create_watcher(hints: Hints) -> Watcher:
         return Watcher(hints, "MD_GRAPH_POLL is set")
     if sys.platform != "linux":
         return NativeWatcher(hints)
-    from md_graph.sync.inotify import InotifyWatcher
-
     try:
+        from md_graph.sync.inotify import InotifyWatcher
+
         return InotifyWatcher(hints)
-    except OSError as error:
-        return Watcher(hints, str(error.strerror))
+    except Exception as error:  # Also where watchdog lacks a private part that we use.
+        return Watcher(hints, _reason(error))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"the watcher failed ({error!r})"

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from md_graph.index.fingerprint import analysis_fingerprint
 from md_graph.index.writer import Version
 from md_graph.project.walk import Stamp
 from md_graph.sync.loading import Job, load
@@ -21,8 +22,8 @@ _WORTH_WORKERS = 1_500_000
 _MAX_WORKERS = 6  # More would only wait for the one writer.
 
 
-def cost(stamp: Stamp) -> int:
-    return _COST_OF_A_FILE + (0 if stamp.obstacle else stamp.size)
+def cost(stamp: Stamp | None) -> int:
+    return _COST_OF_A_FILE + (stamp.size if stamp and not stamp.obstacle else 0)
 
 
 def load_all(root: Path, jobs: Sequence[Job]) -> Iterator[list[Version]]:
@@ -42,7 +43,7 @@ def _in_workers(root: Path, waiting: deque[list[Job]], count: int) -> Iterator[l
     from multiprocessing import get_context
 
     running: deque[Future[list[Version]]] = deque()
-    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker, (analysis_fingerprint(),))
     try:
         while waiting:
             while len(running) < min(len(waiting), 2 * count + 2):
@@ -73,8 +74,11 @@ def _load_batch(root: Path, jobs: list[Job]) -> list[Version]:
     return [load(root, job) for job in jobs]
 
 
-def _start_worker() -> None:
+def _start_worker(fingerprint: str) -> None:
     from multiprocessing import parent_process
+
+    if analysis_fingerprint() != fingerprint:
+        os._exit(0)  # md-graph was upgraded under a running server, which then parses by its own rules.
 
     def end_with_parent() -> None:
         if parent := parent_process():

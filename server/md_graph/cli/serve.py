@@ -1,0 +1,34 @@
+"""`md-graph serve`."""
+
+from __future__ import annotations
+
+import click
+
+from md_graph.stdio import claim_streams
+
+
+@click.command()
+@click.option("--mcp", is_flag=True, help="Serve the four tools to an agent.")
+@click.option("--lsp", is_flag=True, help="Serve an editor.")
+@click.option("--path", metavar="DIR", help="The project, with --mcp.")
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="Accepted and ignored: stdio is the only transport."
+)
+@click.option("--clientProcessId", hidden=True, expose_value=False)
+def serve(mcp: bool, lsp: bool, path: str | None) -> None:
+    """Run the MCP server or the language server on stdio."""
+    if mcp == lsp:
+        raise click.UsageError("Give either --mcp or --lsp.")
+    streams = claim_streams()
+    if lsp:
+        from md_graph.lsp.server import serve as serve_lsp
+
+        serve_lsp(*streams)
+        return
+    from md_graph_mcp.bridge import Bridge
+
+    bridge = Bridge(path)
+    bridge.start()  # It catches up while the SDK is imported.
+    from md_graph_mcp.server import serve as serve_mcp
+
+    serve_mcp(bridge, *streams)

@@ -1,0 +1,113 @@
+"""The state of an index, and what it leaves out, for `init` and `status`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from md_graph.index.reader import FileRecord, Reader, Totals
+from md_graph.project.config import Config
+from md_graph.project.skipped import SkippedFolder, folders_with_documents, line_to_add
+from md_graph.project.walk import Listing
+from md_graph.publishers.site import Site
+from md_graph.sync.scope import Scope
+from md_graph.sync.servers import orphaned_drafts, running_servers
+
+_NAMED_FOLDERS = 10
+_SUFFIX = re.compile(r"\.\w+$")
+
+
+class SiteInUse(NamedTuple):
+    site: Site
+    document_count: int
+
+
+class Health(NamedTuple):
+    totals: Totals
+    last_indexed: float | None
+    files: list[str]
+    stale_files: list[str]
+    warnings: list[FileRecord]
+    drafts: list[str]
+    servers: list[str]  # For each running server, why it polls; empty if it watches.
+    sites: list[SiteInUse]
+    skipped_folders: list[SkippedFolder]
+    hints: list[str]  # What is not indexed although the user may expect it, each with its remedy.
+
+
+def health_of(scope: Scope, reader: Reader, run_folder: Path | None, listing: Listing | None) -> Health:
+    """`listing` is what the index has just been updated from. Without it, the disk is compared."""
+    stale = set()
+    if listing is None:
+        listing = scope.scan()
+        stale = scope.plan_all(listing, reader).stale
+        stale.update(path for path, _ in orphaned_drafts(reader, run_folder))
+    files = reader.paths()
+    skipped = folders_with_documents(scope.root, listing, scope.config)[:_NAMED_FOLDERS]
+    hints = [
+        _skipped_folders_hint(skipped, scope.config),
+        _linked_folders_hint(scope.root, listing),
+        _extensions_hint(listing, scope),
+    ]
+    return Health(
+        totals=reader.totals(),
+        last_indexed=reader.meta("last_indexed"),
+        files=files,
+        stale_files=sorted(stale),
+        warnings=reader.warnings(),
+        drafts=sorted(reader.drafts()),
+        servers=running_servers(run_folder) if run_folder else [],
+        sites=_sites(scope, files),
+        skipped_folders=skipped,
+        hints=list(filter(None, hints)),
+    )
+
+
+def _sites(scope: Scope, files: list[str]) -> list[SiteInUse]:
+    sites = {site.fingerprint: site for site in scope.sites.known()}
+    counts = dict.fromkeys(sites, 0)
+    for site in map(scope.sites.of, files):
+        sites[site.fingerprint] = site
+        counts[site.fingerprint] = counts.get(site.fingerprint, 0) + 1
+    used = [SiteInUse(site, counts[fingerprint]) for fingerprint, site in sites.items()]
+    return [each for each in used if each.document_count or each.site.is_generator]
+
+
+def _skipped_folders_hint(folders: list[SkippedFolder], config: Config) -> str:
+    if not folders:
+        return ""
+    return (
+        f"Documents in {', '.join(folder.path for folder in folders)} are not indexed. To index them, "
+        f"put this line at the top of .md-graph/config.toml: {line_to_add(folders, config.extra_folders)}"
+    )
+
+
+def _linked_folders_hint(root: Path, listing: Listing) -> str:
+    folders = [path for path in sorted(listing.symbolic_links) if os.path.isdir(root / path)]
+    outside = [path for path in folders if not Path(os.path.realpath(root / path)).is_relative_to(root)]
+    if not outside:
+        return ""
+    return (
+        "Not indexed, because a symbolic link leads out of the project: "
+        f"{', '.join(outside[:_NAMED_FOLDERS])}. "
+        "Move such a folder into the project, or run `md-graph init` in it."
+    )
+
+
+def _extensions_hint(listing: Listing, scope: Scope) -> str:
+    patterns = [pattern for pattern in scope.config.include if not pattern.startswith("!")]
+    suffixes = {match[0].lower() for match in map(_SUFFIX.search, patterns) if match}
+    unread = [
+        suffix
+        for suffix in sorted(suffixes)
+        if not scope.is_document(suffix) and any(path.lower().endswith(suffix) for path in listing.assets)
+    ]
+    if not unread:
+        return ""
+    return (
+        f"`include` names {', '.join(unread)} files, which are not read as Markdown. "
+        f"Add them in .md-graph/config.toml: extensions = {json.dumps(unread)}"
+    )

@@ -1,0 +1,80 @@
+"""Unsaved text in the index. Each editor has its own draft of a file, and queries see the newest."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from md_graph.index.database import Database
+from md_graph.index.reader import Draft
+from md_graph.index.rows import build_rows, pack
+from md_graph.index.writer import Version, Writer
+from md_graph.project.walk import Stamp
+from md_graph.sync.scope import Scope
+from md_graph.syntax.document import Document, parse
+
+
+def publish_draft(
+    database: Database, scope: Scope, path: str, owner: str, document: Document, typed_over: Stamp | None
+) -> None:
+    """`typed_over` is the file as it was at the last keystroke: a later write beats the draft."""
+    text = "\n".join(document.lines)
+    if not scope.admits(path) or document.refusal or len(text) > scope.config.max_file_size:
+        withdraw_drafts(database, scope, [(path, owner)])
+        return
+    with database.write() as writer:
+        record = writer.file(path)
+        stamp = record.stamp if record else None
+        is_unwritten = stamp.looks_like(typed_over) if stamp else typed_over is None
+        if not is_unwritten or (record and record.skipped):
+            return
+        writer.remove_drafts(path, owner)
+        if text != (writer.source(record, saved=True) if record else ""):
+            writer.add_draft(path, owner, text)
+            show_newest(writer, scope, path, document)
+        elif record and record.draft_owner == owner:
+            show_newest(writer, scope, path)
+
+
+def withdraw_drafts(database: Database, scope: Scope, drafts: Collection[tuple[str, str]]) -> None:
+    """Each is a path and its owner."""
+    if not drafts:
+        return
+    with database.read() as reader:
+        held = set(drafts).intersection(reader.all_drafts())
+    if held:
+        with database.write() as writer:
+            for path, owner in held:
+                writer.remove_drafts(path, owner)
+            for path, owner in held:
+                record = writer.file(path)
+                if record and record.draft_owner == owner:
+                    show_newest(writer, scope, path)
+
+
+def show_newest(writer: Writer, scope: Scope, path: str, parsed: Document | None = None) -> None:
+    """Makes a file's rows from its newest draft, which may be `parsed` already, or from its saved text."""
+    record, draft = writer.file(path), writer.newest_draft(path)
+    site = scope.sites.of(path)
+    if record is None or record.stamp is None:
+        saved, version = "", Version(path, None, site.fingerprint)
+    else:
+        saved = writer.source(record, saved=True)
+        version = Version(
+            path, record.stamp, site.fingerprint, record.must_reread, record.digest, record.warning
+        )
+    version = version._replace(saved=pack(saved))
+    if draft:
+        writer.store(with_draft(version, draft, scope, writer.is_searchable, parsed), record)
+    elif version.stamp:
+        rows = build_rows(path, parse(saved, scope.dialect(path)), site, writer.is_searchable)
+        writer.store(version._replace(rows=rows), record)
+    elif record:
+        writer.remove(record)
+
+
+def with_draft(
+    version: Version, draft: Draft, scope: Scope, is_searchable: bool, parsed: Document | None = None
+) -> Version:
+    document = parsed or parse(draft.text, scope.dialect(version.path))
+    rows = build_rows(version.path, document, scope.sites.of(version.path), is_searchable)
+    return version._replace(rows=rows, draft=pack(draft.text), draft_owner=draft.owner)

@@ -1,0 +1,179 @@
+"""One project's settings and database, and one pass of bringing them up to date."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from md_graph.errors import ConfigError, DamagedIndexError, NoProjectError, StorageError
+from md_graph.index.database import Database, DiskDatabase
+from md_graph.index.fingerprint import analysis_fingerprint, rules_name
+from md_graph.project.config import Config, config_stamp, load_config
+from md_graph.project.root import can_store, has_store
+from md_graph.project.store import Store
+from md_graph.project.walk import Listing
+from md_graph.sync.drafts import withdraw_drafts
+from md_graph.sync.scope import Scope
+from md_graph.sync.servers import orphaned_drafts
+from md_graph.sync.updater import Progress, Updater
+from md_graph.sync.watcher import Watcher
+
+
+class StorageMode(NamedTuple):
+    uses_store: bool  # Where there is one. Otherwise the index is in memory.
+    needs_store: bool = False
+    is_searchable: bool = True
+    follows_disk: bool = True  # False: it holds only the documents that an editor has open.
+
+
+Storage = Literal["project", "editor", "links", "documents"]
+_MODES: dict[Storage, StorageMode] = {
+    "project": StorageMode(uses_store=True, needs_store=True),
+    "editor": StorageMode(uses_store=True),
+    "links": StorageMode(uses_store=False, is_searchable=False),
+    "documents": StorageMode(uses_store=False, follows_disk=False),
+}
+
+
+def disk_database(scope: Scope) -> DiskDatabase:
+    """The one that was made by this process's rules."""
+    return DiskDatabase(Store(scope.root), rules_name(scope.rules.git.user_settings()))
+
+
+class ProjectIndex:
+    def __init__(self, root: Path, storage: Storage, progress: Progress) -> None:
+        self.root = root
+        self.mode = _MODES[storage]
+        self.scope = Scope(root, Config())
+        self.database = Database()
+        self.config_error = ""
+        self.notices: list[str] = []
+        self.listing: Listing | None = None  # Of the last scan. A server would only let it grow old.
+        self._progress = progress
+        self._has_config = False
+        self._store_at_last_scan: object = None
+        self._is_damaged = False
+        self._has_tried_to_open = threading.Event()
+        if self.mode.uses_store:
+            analysis_fingerprint()  # Now, while the code on disk is the code that runs.
+
+    def wait_until_open(self) -> None:
+        """Before this, there is neither a configuration nor a database to answer from."""
+        self._has_tried_to_open.wait(10)
+
+    def updater(self, *, force: bool = False) -> Updater:
+        return Updater(self.scope, self.database, self._progress, force=force)
+
+    @property
+    def is_shared(self) -> bool:
+        return isinstance(self.database, DiskDatabase)
+
+    @property
+    def shares_drafts(self) -> bool:
+        return self.scope.config.share_unsaved or not self.is_shared
+
+    def report_damage(self) -> None:
+        self._is_damaged = self.is_shared
+
+    def _store_state(self) -> object:
+        return has_store(self.root), config_stamp(self.root)
+
+    def needs_scan(self) -> bool:
+        if self._is_damaged or not self.database.is_current():
+            return True
+        return self._store_state() != self._store_at_last_scan or self.scope.has_changed()
+
+    def has_orphans(self) -> bool:
+        with self.database.read() as reader:
+            return bool(orphaned_drafts(reader, self.database.run_folder))
+
+    def sync(
+        self, paths: Collection[str] | None, watcher: Watcher | None = None, *, force: bool = False
+    ) -> None:
+        """Looks at `paths`, or at everything."""
+        try:
+            self._sync(None if self.needs_scan() else paths, watcher, force)
+        except DamagedIndexError:
+            self.report_damage()
+            self._sync(None, watcher, force)
+
+    def _sync(self, paths: Collection[str] | None, watcher: Watcher | None, force: bool) -> None:
+        if paths is None:
+            self._scan(watcher, force)
+        elif paths and self.mode.follows_disk:
+            self._import_history()
+            if watcher:
+                watcher.add_documents(paths)
+            self.updater().update(paths)
+        with self.database.read() as reader:
+            folder = self.database.run_folder
+            unwanted = orphaned_drafts(reader, folder) if self.shares_drafts else reader.all_drafts()
+        withdraw_drafts(self.database, self.scope, unwanted)
+
+    def _scan(self, watcher: Watcher | None, force: bool) -> None:
+        self._store_at_last_scan = None
+        store_state = self._store_state()
+        try:
+            self.scope = Scope(self.root, self._load_config())
+            self._open_database()
+        finally:
+            self._has_tried_to_open.set()
+        if force and not self.database.is_sound():
+            raise DamagedIndexError("The index is damaged. Run `md-graph init`.")
+        if self.mode.follows_disk:
+            self._import_history()
+            self.updater(force=force).update_all(self._list_files(watcher))
+        self._store_at_last_scan = store_state
+
+    def _list_files(self, watcher: Watcher | None) -> Listing:
+        if watcher is None:
+            self.listing = self.scope.scan()
+            return self.listing
+        watcher.begin_scan(self.scope)
+        listing = self.scope.scan(watcher.add_folder)
+        watcher.end_scan(listing)
+        return listing
+
+    def _import_history(self) -> None:
+        """A file may have come and gone in the first release's history without our cache ever having it."""
+        self.updater().record_deletions(self.database.import_history())
+
+    def _load_config(self) -> Config:
+        """A running server keeps the last good one. Defaults might index what is excluded."""
+        try:
+            config = load_config(self.root)
+        except ConfigError as error:
+            if not self._has_config:
+                raise
+            self.config_error = str(error)
+            return self.scope.config
+        self._has_config, self.config_error = True, ""
+        return config
+
+    def _open_database(self) -> None:
+        obstacle = ""
+        if self.mode.uses_store and has_store(self.root):
+            try:
+                if can_store(self.root) and (database := disk_database(self.scope)).is_writable():
+                    self._use(self.database if database.path == self.database.path else database)
+                    return
+                obstacle = f"{self.root} is read-only."
+            except (StorageError, NoProjectError) as error:
+                if self.mode.needs_store:
+                    raise
+                obstacle = str(error)
+        elif self.mode.needs_store:
+            self.database.close()
+            raise NoProjectError(str(self.root))
+        if self.is_shared or not self.database.is_current():
+            self._use(Database(is_searchable=self.mode.is_searchable))
+            if obstacle:
+                self.notices.append(f"{obstacle} Meanwhile the index is kept in memory, and is not shared.")
+
+    def _use(self, database: Database) -> None:
+        self.notices += database.open(damaged=self._is_damaged)
+        if database is not self.database:
+            self.database.close()
+        self.database, self._is_damaged = database, False
