@@ -14,6 +14,7 @@ import psutil
 
 from benchmarks.common import parser, print_header, print_row, run_peer, unpack
 from tests.support.clients import Agent
+from tests.support.projects import cache_file
 
 DEPTH = 20
 ROUNDS = 5
@@ -104,8 +105,7 @@ def print_one_call(by_corpus):
 
 def fts5_defaults(root, queries):
     """The same blocks, with the default tokenizer and ranking, and every word required."""
-    (index,) = (root / ".md-graph").glob("index*.db")
-    with closing(sqlite3.connect(index)) as database:
+    with closing(sqlite3.connect(cache_file(root))) as database:
         database.executescript(BLOCKS)
         sql = "SELECT path, line FROM blocks(?) ORDER BY rank LIMIT ?"
         matches = (" ".join(f'"{word}"' for word in query.replace('"', " ").split()) for query in queries)

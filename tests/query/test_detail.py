@@ -133,3 +133,11 @@ def test_a_long_list_of_lines_says_where_it_goes_on(root):
     offset = int(re.search(r"of 600\. For more, pass offset=(\d+)", first[-1])[1])
     assert first[-2].startswith(f"   {offset}| ")
     assert quoted(root, "tide", detail="lines", offset=offset)[0].startswith(f"tide {offset} ")
+
+
+def test_an_empty_search_names_the_skipped_folders_and_the_line_that_adds_them(root):
+    write(root, {"a.md": "Moon.\n", ".kiro/specs/b.md": "Tides.\n", ".cache/c.txt": ""})
+    hint = reply(root, "tides").body[-1]
+    assert ".kiro (1 file)" in hint and ".cache" not in hint
+    write(root, {".md-graph/config.toml": hint.partition("config.toml: ")[2]})
+    assert paths(root, "tides") == [".kiro/specs/b.md"]

@@ -8,7 +8,7 @@ from md_graph.query.file_tree import Group
 from md_graph.query.files import files
 from md_graph.query.navigate import navigate
 from md_graph.query.search.engine import search
-from tests.support.projects import ask, write
+from tests.support.projects import ask, cache_file, write
 
 FILES = {
     "a.md": "# A\n\n[b](b.md) [again](b.md#b) [gone](gone.md) <https://example.org>\n\n## "
@@ -48,7 +48,7 @@ def test_a_node_id_ends_with_its_version_of_the_file(root):
     for _ in ("edited", "rebuilt"):
         with pytest.raises(OutdatedNodeError):
             walk(root, node_id=node_id)
-        (root / ".md-graph" / "index.db").unlink()
+        cache_file(root).unlink()
 
 
 def test_an_unknown_path_suggests_the_nearest(root):

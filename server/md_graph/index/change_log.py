@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection
 from typing import NamedTuple
 
 from md_graph.index.history import History
 from md_graph.index.reader import IN_LIST, Change, as_list
-
-_COLUMNS = "id, at, path, kind, title, old_path, details"
 
 
 class Period(NamedTuple):
@@ -69,15 +66,12 @@ class ChangeLog:
 
     def changes_of(self, path: str, earliest: float, limit: int) -> list[Change]:
         """A file's latest edits, and as many of its other changes."""
-        latest = f"""SELECT * FROM (SELECT {_COLUMNS} FROM changes
-            WHERE path = ?1 AND +at >= ?2 AND {self._kinds} AND {{}} ORDER BY id DESC LIMIT ?3)"""
-        sql = " UNION ALL ".join(latest.format(kinds) for kinds in ("kind = 'changed'", "kind != 'changed'"))
-        return [
-            Change(change_id, at, path, kind, title, old_path, json.loads(details) if details else {})
-            for change_id, at, _, kind, title, old_path, details in self._history.rows(
-                sql, path, earliest, limit
-            )
-        ]
+        changes = []
+        for kinds in ("kind = 'changed'", f"kind != 'changed' AND {self._kinds}"):
+            # The plus makes SQLite use the index of paths, not that of times.
+            condition = f"path = ? AND +at >= ? AND {kinds} ORDER BY id DESC LIMIT ?"
+            changes += self._history.changes(condition, path, earliest, limit)
+        return changes
 
     def latest_of_each_kind(self, earliest: float) -> list[LatestChange]:
         """For each file, oldest first."""

@@ -67,6 +67,10 @@ PHRASES: dict[str, tuple[str, str]] = {
     "some_partial": ("Hits marked ~ match only some of the words.", "标有 ~ 的结果只匹配了部分词语。"),
     "unmatched": ("Nothing matches {word}.", "没有任何内容匹配 {word}。"),
     "spellings": (" Did you mean {words}?", "是否要找 {words}？"),
+    "skipped_folders": (
+        "Not indexed, but with documents: {folders}. To search them, add to .md-graph/config.toml: {line}",
+        "以下文件夹含有文档但未被索引：{folders}。如需搜索，请在 .md-graph/config.toml 中加入：{line}",
+    ),
     "node": ("node {id}", "节点 {id}"),
     "more_matches": ("+{count} more", "另有 {count} 处"),
     "copies": ("+{count} elsewhere", "他处另有 {count} 份"),

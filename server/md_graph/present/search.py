@@ -51,6 +51,12 @@ def _opening(say: Phrases, results: Results) -> list[str]:
     for word, spellings in list(results.unmatched.items())[:8]:
         hint = say("spellings", words=", ".join(map(quoted, spellings))) if spellings else ""
         lines.append(say("unmatched", word=quoted(word)) + hint)
+    if results.skipped_folders:
+        folders = (
+            f"{each.path} ({say('file_count', count=each.document_count)})"
+            for each in results.skipped_folders
+        )
+        lines.append(say("skipped_folders", folders=", ".join(folders), line=results.line_to_add))
     return lines
 
 
@@ -170,6 +176,7 @@ def search_json(results: Results) -> Json:
         "total": results.total,
         "offset": results.offset,
         "unmatched": results.unmatched,
+        "skippedFolders": [folder.path for folder in results.skipped_folders],
         "hits": [*map(_hit_json, results.hits), *map(_file_lines_json, results.files)],
     }
 

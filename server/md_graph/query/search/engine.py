@@ -9,6 +9,7 @@ from md_graph.errors import MdGraphError
 from md_graph.index.fulltext import FullText
 from md_graph.index.metadata import Metadata
 from md_graph.model import NODE_TYPES
+from md_graph.project.skipped import line_to_add, skipped_folders
 from md_graph.query.arguments import checked_text, clamp, public_id
 from md_graph.query.file_patterns import matching_paths
 from md_graph.query.search.lines import MatchingLine, matching_lines
@@ -35,6 +36,7 @@ _RESULTS_WITH_PASSAGES = 8
 _PASSAGE_BYTES = 4000
 _PASSAGE_SHARES = (7, 5, 4, 3, 3)
 _LONGEST_LINE = 400
+_NAMED_FOLDERS = 8
 _DATE_KEYS = (
     "date", "updated", "updated_date", "last_updated", "lastmod", "modified", "created", "created_date",
 )  # fmt: skip
@@ -92,6 +94,10 @@ def search(
     # Lines are also found where the index does not look, and rewordings make up for a missing word.
     if not results.total or not (detail == "lines" or results.also):
         results.unmatched = unmatched_words(wordings[0].terms, everywhere)
+    if not (results.total or file or is_typing):
+        config = view.scope.config
+        results.skipped_folders = skipped_folders(view.root, config)[:_NAMED_FOLDERS]
+        results.line_to_add = line_to_add(results.skipped_folders, config.extra_folders)
     return results
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from md_graph.index.reader import Node, StoredSection
 from md_graph.index.terms import composed, fold
+from md_graph.project.skipped import SkippedFolder
 from md_graph.query.search.passages import Passage
 from md_graph.query.search.quotes import QuotedLine
 from md_graph.query.search.snippets import Snippet
@@ -53,7 +54,9 @@ class Results:
     hits: list[Hit] = field(default_factory=list)
     files: list[FileLines] = field(default_factory=list)  # For the detail `lines`, instead of hits.
     unmatched: dict[str, list[str]] = field(default_factory=dict)  # Words found nowhere, with spellings.
-    skipped_folders: list[str] = field(default_factory=list)  # With documents; named when nothing is found.
+    # When nothing is found: the skipped folders that hold documents, and the setting that would add them.
+    skipped_folders: list[SkippedFolder] = field(default_factory=list)
+    line_to_add: str = ""
 
     @property
     def corrected_query(self) -> str:
