@@ -37,7 +37,7 @@ class Page(HTMLParser):
         for name in (values.get("id"), values.get("name") if tag == "a" else None):
             if name and name not in self.ids:
                 self.ids[name] = None
-                if tag != "a":
+                if tag in _HEADINGS or tag in ("section", "span"):
                     self._ids_before_text.append(name)
         if tag == "meta" and (values.get("http-equiv") or "").lower() == "refresh":
             self.redirect = re.sub(r"(?i)^.*?url=", "", values["content"])

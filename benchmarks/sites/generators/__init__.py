@@ -18,7 +18,7 @@ def run(*command, **options):
         [str(part) for part in command], capture_output=True, text=True, stdin=subprocess.DEVNULL, **options
     )
     if done.returncode:
-        raise SystemExit(f"{command[0]} failed:\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}")
+        raise SystemExit(f"{command[0]} failed:\n{done.stdout[-3000:]}\n{done.stderr[:3000]}")
     return done.stdout.strip()
 
 

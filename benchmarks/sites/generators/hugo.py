@@ -33,7 +33,7 @@ def _prepare_docs(root):
     text = "\n".join(page.read_text() for page in root.glob("content/**/*.md"))
     paired = set(re.findall(r"\{\{[<%] */([\w-]+)", text))
     templates = {
-        name: "{{ .Inner | markdownify }}" if name in paired else ""
+        name: "{{ .Page.RenderString .Inner }}" if name in paired else ""
         for name in re.findall(r"\{\{[<%] *([\w-]+)", text)
     }
     for name, template in (templates | _DOCS_SHORTCODES).items():

@@ -37,7 +37,7 @@ def build(tools, root, output):
 
 
 def _prepare_docs(root):
-    """Drops the plugins that change no link, and fills the placeholders for layouts."""
+    """Drops the plugins that change no link, and fills the placeholders that the build needs."""
     settings = root / "docs" / "_config.yml"
     settings.write_text(
         re.sub(r"- (?:jekyll-(?:avatar|feed|mentions|seo-tag|sitemap)|jemoji)\n", "", settings.read_text())
@@ -45,6 +45,8 @@ def _prepare_docs(root):
     for layout in root.glob("docs/_layouts/*"):
         layout.write_text("{{ content }}")
     shutil.rmtree(root / "docs" / "_data")
+    (root / "docs" / "_data").mkdir()
+    (root / "docs" / "_data" / "jekyllconf-talks.yml").write_text("[{year: 2015}]")
     for template in [*root.glob("docs/_includes/**/*.html"), *root.glob("docs/**/*.md")]:
         template.write_text(re.sub(r"\{% avatar .*?%\}", "", template.read_text()))
 

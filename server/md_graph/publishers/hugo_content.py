@@ -65,7 +65,7 @@ class ContentTree(NamedTuple):
             wanted = self._page_at(join(folder, path), "").path if has_suffix else join(folder, path)
             if match := self._at(find, start.language, wanted):
                 return match
-        if not by_name or "/" in path:
+        if not by_name or "/" in path or ("." in path and not has_suffix):
             return None
         named = self._with_id(find, start.language, self._page_at(path, "").path)
         return named[0] if len(named) == 1 else None

@@ -6,11 +6,12 @@ import calendar
 import datetime
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, Self
 
-from md_graph.paths import file_name, has_suffix, join, parent
+from md_graph.paths import ancestors, file_name, has_suffix, join, parent
 from md_graph.publishers import hugo_settings as reading
 from md_graph.publishers.addresses import as_base
 from md_graph.publishers.hugo_settings import Cascade, Permalink
@@ -125,6 +126,12 @@ class Routing:
             return address
         return address + ".html" if page.kind == "page" and self.is_ugly(page) else as_base(address)[1:]
 
+    def other_addresses(self, page: Page, values: dict[str, str]) -> Iterator[str]:
+        """`:sections` leaves out the folders without an `_index.md`, which the page itself cannot tell."""
+        if page.kind == "page" and ":sections" in self._pattern(page):
+            for folder in filter(None, ancestors(parent(page.path))):
+                yield self.address(page._replace(path=join(folder, file_name(page.path))), values)
+
     def _pattern(self, page: Page) -> str:
         is_top_page = page.kind == "page" and "/" not in page.path
         section = "/" if is_top_page else page.path.partition("/")[0].lower()
@@ -135,12 +142,13 @@ class Routing:
 
     def _expanded(self, pattern: str, page: Page, values: dict[str, str]) -> str:
         sections = (page.path if page.kind == "section" else parent(page.path)).split("/")
-        name, title, slug = file_name(page.path), values.get("title", ""), values.get("slug", "")
+        name, slug = file_name(page.path), values.get("slug", "")
+        title = values.get("title", "").replace("+", "")
         tokens = _date_tokens(values.get("date") or values.get("publishdate") or "") | {
             "section": sections[0],
             "sectionslug": sections[0],
-            "title": title.replace("/", "-"),
-            "slug": slug or title.replace("/", "-"),
+            "title": title,
+            "slug": slug or title,
             "filename": "" if page.kind == "section" else name,
             "slugorfilename": slug or ("" if page.kind == "section" else name),
             "contentbasename": name,

@@ -30,6 +30,10 @@ class TemplatedSite(Site):
     layouts: tuple[str, ...] = ()  # Their folders, as seen from `root`.
     host_redirects: tuple[Redirect, ...] = ()
 
+    @property
+    def layout_folders(self) -> list[str]:
+        return [join(self.root, folder) for folder in self.layouts]
+
     def is_published(self, find: Finder, page: str) -> bool:
         return find.route_of(page) is not None
 
@@ -56,6 +60,5 @@ class TemplatedSite(Site):
         return _LAYOUT if fragment in find.remember("layout ids", lambda: self._layout_ids(find)) else None
 
     def _layout_ids(self, find: Finder) -> set[str]:
-        folders = (join(self.root, folder) for folder in self.layouts)
-        files = (file for folder in folders for file in files_below(find, folder, (".html",)))
+        files = (file for folder in self.layout_folders for file in files_below(find, folder, (".html",)))
         return {name for file in files for name in _ID.findall(find.text(file) or "")}

@@ -48,7 +48,7 @@ _SLUGS = {"github-ascii": _ascii_slug, "blackfriday": _blackfriday_slug}
 
 
 def _json_front_matter(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
-    if line or state.src.startswith("{{"):
+    if line or not state.src.startswith("{"):
         return False
     try:
         _, end = json.JSONDecoder().raw_decode(state.src)
@@ -90,11 +90,12 @@ def _add_term_anchors(slug: Callable[[str], str], content: Content, lines: Seque
 
 
 @functools.cache
-def goldmark(id_type: str, *, has_term_ids: bool) -> Dialect:
+def goldmark(id_type: str, *, has_term_ids: bool, has_typographer: bool) -> Dialect:
     slug = _SLUGS.get(id_type, _github_slug)
     return Dialect(
         slug=slug,
         braces="attributes",
+        smart_dashes=has_typographer,
         block_rules=(BlockRule("json_front_matter", "{", _json_front_matter, before="table"),),
         tag_finders=(shortcode_tags,),
         finish=functools.partial(_add_term_anchors, slug) if has_term_ids else None,

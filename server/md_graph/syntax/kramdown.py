@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _ATTRIBUTE_LIST = re.compile(r"""[ \t>]*\{:(?:[^{}]*?\s)?(?:#|id=["'])([^\s{}"']+)[^{}]*\}[ \t]*""")
 _MARKDOWN_INSIDE = re.compile(r"""<\w[^<>]*\smarkdown=["']?(?:1|block|span)\b[^<>]*>[ \t]*""")
+_SPAN_TAG = re.compile(r"<(?:a|b|br|em|i|img|small|span|strong|sub|sup)\b[^<>]*>[ \t]*$")
 _OUTPUT = re.compile(r"\{\{.*?\}\}")
 
 
@@ -31,6 +32,14 @@ def _markdown_in_html(state: StateBlock, line: int, end_line: int, silent: bool)
         token.content, token.map = tag[0], [line, line + 1]
         state.line = line + 1
     return True
+
+
+def _span_in_paragraph(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """A tag such as `<em>` alone on its line starts a paragraph, where CommonMark starts raw HTML."""
+    from markdown_it.rules_block import paragraph
+
+    tag = _SPAN_TAG.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    return tag is not None and not state.is_code_block(line) and paragraph(state, line, end_line, silent)
 
 
 def _finish(content: Content, lines: Sequence[str]) -> None:
@@ -61,7 +70,10 @@ KRAMDOWN = Dialect(
     numbering=number_by_count,
     braces="attributes",
     smart_dashes=True,
-    block_rules=(BlockRule("markdown_in_html", "<", _markdown_in_html, before="html_block"),),
+    block_rules=(
+        BlockRule("markdown_in_html", "<", _markdown_in_html, before="html_block"),
+        BlockRule("span_in_paragraph", "<", _span_in_paragraph, before="html_block"),
+    ),
     tag_finders=(liquid_tags,),
     finish=_finish,
 )
