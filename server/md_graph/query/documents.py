@@ -12,7 +12,7 @@ from md_graph.index.rows import display_title
 from md_graph.links.names import names_of
 from md_graph.model import Anchor, Edge, Name, is_markdown, without_suffix
 from md_graph.paths import file_name, is_outside
-from md_graph.project.walk import ABSENT, stamp_of
+from md_graph.project.walk import stamp_of
 from md_graph.sync.loading import read_bytes
 from md_graph.sync.scope import Scope
 from md_graph.syntax.dialect import Dialect
@@ -90,8 +90,8 @@ class Documents:
 
     def _read_from_disk(self, path: str) -> str | None:
         root = self._scope.root
-        stamp = ABSENT if is_outside(path) else stamp_of(root, path)
-        if stamp is ABSENT or stamp.obstacle or stamp.size > self._scope.config.max_file_size:
+        stamp = None if is_outside(path) else stamp_of(root, path)
+        if stamp is None or stamp.obstacle or stamp.size > self._scope.config.max_file_size:
             return None
         if os.path.realpath(root / path) != str(root / path):  # A linked folder may lead out of the project.
             return None

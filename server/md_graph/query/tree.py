@@ -11,7 +11,7 @@ from md_graph.index.reader import Reader
 from md_graph.links.destination import lookup_text, name_key, split, target_keys
 from md_graph.model import Anchor, Edge, Name
 from md_graph.paths import is_outside, join, parent
-from md_graph.project.ignore import repository_root
+from md_graph.project.git import repository_root
 from md_graph.publishers.finder import EntryKind
 from md_graph.publishers.site import Site
 from md_graph.query.documents import Documents
