@@ -34,7 +34,7 @@ _MEDIA = re.compile(
     r".*\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|mp4|webm|mov|ogg|mp3|wav)", re.IGNORECASE
 )
 _SITE_FILES = re.compile(
-    r"404(?:\.html|/)?|sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:rss|feed|atom)\.\w+|\w+\.(?:rss|atom)"
+    r"404(?:\.html)?|sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:rss|feed|atom)\.\w+|\w+\.(?:rss|atom)"
 )
 _MAX_BASE_DEPTH = 3
 _MAX_REDIRECTS = 5
