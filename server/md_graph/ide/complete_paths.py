@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from md_graph.ide.habits import habit_of
+from md_graph.ide.habits import Habit, habit_of
 from md_graph.ide.suggestion import Suggestion, fits
 from md_graph.ide.unfinished import Unfinished
 from md_graph.index.lookups import Lookups
@@ -33,7 +33,7 @@ class PathCompleter:
         self._typed_name = file_name(self._typed)
         self._name = unquote(self._typed_name)
         self._folder = unquote(self._typed.removesuffix(self._typed_name))
-        self._habit = habit_of(view, source, self._kind)
+        self._habit = habit_of(view, source, self._kind, for_pictures=self._is_image)
         self._style = Style(self._kind, self._typed, unfinished.is_angled)
         self._offered = {source}
 
@@ -45,7 +45,7 @@ class PathCompleter:
             if path in self._offered or not self._is_wanted(path):
                 continue
             spelled = self._spell(path)
-            if spelled and spelled.startswith(self._folder) and fits(spelled, self._name):
+            if spelled and fits(spelled, self._name):
                 yield self._file(path, spelled, spelled)
 
     def _in_folder(self) -> Iterator[Suggestion]:
@@ -80,9 +80,7 @@ class PathCompleter:
 
     def _leads_on(self, folder: str) -> bool:
         """Where pages are linked by route, a folder's name need not be part of any."""
-        if self._habit.form == "route" and not self._is_image:
-            return False
-        return not self._view.scope.rules.skips_folder(folder)
+        return self._habit.form != "route" and not self._view.scope.rules.skips_folder(folder)
 
     def _spell_in_folder(self, prefix: str, path: str) -> str | None:
         """With the folder as it was typed, which need not be the shortest way there."""
@@ -97,10 +95,15 @@ class PathCompleter:
         return prefix + name if target.reaches(path) else None
 
     def _spell(self, path: str) -> str | None:
-        habit = self._habit
-        if not self._view.documents.is_document(path):
-            habit = habit._replace(form="exact", example="")
-        return habit.spell(self._view, self._source, self._kind, path, self._folder)
+        """In the document's usual form. A route is tried too, since the typed folder may be part of one."""
+        habits = [self._habit._replace(form="exact", example="")]
+        if self._view.documents.is_document(path):
+            habits = [self._habit, Habit("route")]
+        for habit in habits:
+            spelled = habit.spell(self._view, self._source, self._kind, path, self._folder)
+            if spelled and spelled.startswith(self._folder):
+                return spelled
+        return None
 
     def _elsewhere(self) -> list[str]:
         paths = []

@@ -44,23 +44,24 @@ class _Sample(NamedTuple):
     match: Match
 
 
-def habit_of(view: View, path: str, kind: LinkKind) -> Habit:
+def habit_of(view: View, path: str, kind: LinkKind, *, for_pictures: bool = False) -> Habit:
     """A document without links of this kind follows its neighbours."""
     samples = _samples(view, path, kind)
     if not samples:
         samples = [sample for other in _neighbours(view, path) for sample in _samples(view, other, kind)]
-    starts = Counter(_start_of(written) for written, _ in samples if not written.startswith("../"))
-    start = max(starts, key=starts.__getitem__, default="")
     to_pages = [sample for sample in samples if view.documents.is_document(sample.match.path)]
     forms = Counter(match.form for _, match in to_pages if match.form not in ("index", "alias"))
-    form = max(forms, key=forms.__getitem__, default=_default_form(view, path, kind))
+    form = max(forms, key=forms.__getitem__, default=None) or _default_form(view, path, kind)
+    if form == "route":  # Routes say nothing about how files are linked, and the other way round.
+        samples = [sample for sample in samples if (sample in to_pages) != for_pictures]
+    starts = Counter(_start_of(written) for written, _ in samples if not written.startswith("../"))
+    start = max(starts, key=starts.__getitem__, default="")
+    if for_pictures:
+        return Habit("exact", start)
+    if form == "route" and not samples:
+        start = "/"
     examples = [written for written, match in to_pages if match.form == form]
-    example = max(examples, key=lambda written: _start_of(written) == start, default="")
-    if form == "route" and example:  # Pictures beside a page say nothing about how pages are linked.
-        routes = Counter(map(_start_of, examples))
-        start = max(routes, key=routes.__getitem__)
-        example = next(written for written in examples if _start_of(written) == start)
-    return Habit(form, start, example)
+    return Habit(form, start, max(examples, key=lambda written: _start_of(written) == start, default=""))
 
 
 def prefers_wiki_links(view: View, path: str) -> bool:
