@@ -44,8 +44,7 @@ class PathCompleter:
         for path in self._elsewhere():
             if path in self._offered or not self._is_wanted(path):
                 continue
-            spelled = self._spell(path)
-            if spelled and fits(spelled, self._name):
+            if spelled := self._spell(path):
                 yield self._file(path, spelled, spelled)
 
     def _in_folder(self) -> Iterator[Suggestion]:

@@ -28,12 +28,14 @@ class Habit(NamedTuple):
         start = _start_of(typed) if "/" in typed else self.start
         if self.example and _start_of(self.example) == start:
             return self.example
-        ending = next((each for each in ("/", ".html") if self.example.endswith(each)), "")
-        return f"{start}_{ending}"
+        return f"{start}_{_ending_of(self.example)}"
 
     def spell(self, view: View, source: str, kind: LinkKind, wanted: str, typed: str = "") -> str | None:
         if kind == "wiki":
             like = self.example if self.form == "title" and "/" not in typed else typed.replace(" ", "")
+        elif self.form == "route" and not self.example:  # With nothing to imitate, a route ends as it is.
+            routes = (name.text for name in view.documents.names(wanted) if name.kind == "route")
+            like = self.like(typed) + _ending_of(next(routes, ""))
         else:
             like = self.like(typed)
         return spell_path(view.resolver, source, kind, wanted, like, Match("", form=self.form))
@@ -86,6 +88,10 @@ def _default_form(view: View, path: str, kind: LinkKind) -> Form:
 
 def _start_of(path: str) -> str:
     return next((start for start in ("/", "./") if path.startswith(start)), "")
+
+
+def _ending_of(path: str) -> str:
+    return next((ending for ending in ("/", ".html") if path.endswith(ending)), "")
 
 
 def _samples(view: View, path: str, kind: LinkKind) -> list[_Sample]:

@@ -82,7 +82,9 @@ def _template(before: str, dialect: Dialect) -> Unfinished | None:
         for link in parse(opened + ending, dialect).content.links:
             span = link.destination_span
             if span and span.end_column == len(opened) and link.lookup_kind in _TEMPLATE_KINDS:
-                return Unfinished("destination", opened[span.column : -len(_STAND_IN)], link.lookup_kind)
+                # Before a fragment, the written text also holds the end of the tag.
+                typed = link.destination if "#" in link.destination else opened[span.column :]
+                return Unfinished("destination", typed.removesuffix(_STAND_IN), link.lookup_kind)
     return None
 
 
