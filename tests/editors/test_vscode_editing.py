@@ -89,7 +89,8 @@ def test_completion_offers_each_file_once_from_the_first_character(code: Workben
 def test_completion_stays_open_at_any_speed(code: Workbench, delay_ms: int) -> None:
     start_draft(code)
     code.type("[[setu", delay_ms)
-    eventually(code.suggestions, ["setup-guide"])
+    # The second is refuse/page.md, by its title.
+    eventually(code.suggestions, ["setup-guide", "page"])
     code.press("Enter")
     eventually(lambda: code.saved("typing/draft.md"), ["[[setup-guide]]"])
 

@@ -153,6 +153,23 @@ def test_uris_keep_the_editors_spelling_of_a_linked_root(root, scratch, start_ed
     assert editor.request("textDocument/definition", editor.at("a.md", 0, 5))[0]["uri"] == editor.uri("b.md")
 
 
+def test_the_outline_and_folding_need_no_index(root, start_editor):
+    write(root, {"a.md": "# A\n\nText.\n"})
+    editor = start_editor(root)
+    editor.open("a.md")
+    assert editor.symbols("") == ["A"]
+    # Folders in place of the index's files: it can be neither read nor made anew.
+    for file in list((root / ".md-graph").glob("index*")):
+        file.unlink()
+        file.mkdir()
+    write(root, {"b.md": "", ".md-graph/config.toml": "not = [toml"})
+    eventually(lambda: editor.received("window/showMessage"))
+    assert editor.request("textDocument/documentSymbol", editor.document("a.md"))[0]["name"] == "A"
+    assert editor.request("textDocument/foldingRange", editor.document("a.md")) == [
+        {"startLine": 0, "endLine": 2}
+    ]
+
+
 def test_search_takes_a_half_typed_word_marks_it_and_offers_a_spelling(root, start_editor):
     write(root, {"a.md": "The 🌊 workspace is wide.\n"})
     editor = start_editor(root)

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from lsprotocol import types
+from lsprotocol.converters import get_converter
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
-from pygls.protocol import default_converter
 
 from md_graph.errors import RefusedEditError
 from md_graph.ide.fix_all import plan_fixes
@@ -56,7 +56,7 @@ def _path_beside(session: LspSession, uri: str, other_uri: str) -> str:
 
 async def _apply_given_edit(session: LspSession, given: Json) -> None:
     label = arguments.text(given, "label")
-    await _send_edit(session, label, default_converter().structure(given.get("edit"), types.WorkspaceEdit))
+    await _send_edit(session, label, get_converter().structure(given.get("edit"), types.WorkspaceEdit))
 
 
 async def _fix_workspace(session: LspSession, given: Json) -> None:

@@ -59,7 +59,17 @@ class LspSession:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from error
 
     async def run_on_text(self, uri: str, work: Callable[[Document, Ranges], Result]) -> Result:
-        return await self.run(uri, "document", lambda context: work(context.document, context))
+        """An open document is answered without the index, whatever state that is in."""
+        project, path = self.projects.locate(uri)
+        buffer = project.buffers.get(path)
+        if buffer is None:
+            return await self.run(uri, "document", lambda context: work(context.document, context))
+
+        def answer() -> Result:
+            document = buffer.document(project.workspace.dialect(path))
+            return work(document, Ranges(path, lambda _: document.lines, {path: buffer}, self.encoding))
+
+        return await self.in_thread(answer)
 
     async def run(self, uri: str, need: Need, work: Callable[[Context], Result]) -> Result:
         project, path = self.projects.locate(uri)
