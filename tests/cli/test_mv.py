@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.support.clients import eventually
 from tests.support.links import command, texts
 from tests.support.projects import run, snapshot, without_privileges, write
 from tests.support.repositories import commit_all
@@ -200,3 +201,23 @@ def test_other_files_that_spell_the_old_path_are_noticed(root, has_git):
         ("d/s.py", 1),
     ]
     assert result.status == 0 and files.items() <= texts(root).items()
+
+
+@pytest.mark.parametrize(
+    ("unsaved", "settings", "served"),
+    [("a.md", "", ""), ("d/t.md", "share_unsaved = false", ""), ("d/t.md", "", "d"), ("c.md", "", "")],
+    ids=["a linking file", "not shared", "nested project", "a link that is not saved"],
+)
+def test_a_file_with_unsaved_changes_stops_the_move(root, start_editor, unsaved, settings, served):
+    write(root, {"a.md": "[t](d/t.md)", "c.md": "", "d/t.md": "", ".md-graph/config.toml": settings})
+    run("init", root)
+    run("init", root / served)
+    editor = start_editor(root / served)
+    editor.open(root / unsaved, "Unsaved [t](d/t.md)")
+
+    def is_refused():
+        return f"unsaved changes in {unsaved}" in command("mv", "d", "e", "--dry-run", cwd=root).err
+
+    eventually(is_refused)
+    (root / unsaved).touch()
+    assert command("mv", "d", "e", cwd=root).status == 2 and (root / "d").exists()

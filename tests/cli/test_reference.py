@@ -28,8 +28,9 @@ def first_column(name, heading):
 
 
 def test_every_command_and_flag_is_documented():
-    usages = "".join(blocks("cli.md", "text")).splitlines()
-    documented = {usage.split()[1]: set(re.findall(r"--[a-z-]+", usage)) for usage in usages}
+    documented = {}
+    for usage in "".join(blocks("cli.md", "text")).splitlines():
+        documented.setdefault(usage.split()[1], set()).update(re.findall(r"--[a-z-]+", usage))
     assert documented == {
         name: {each.opts[0] for each in command.params if isinstance(each, click.Option) and not each.hidden}
         for name, command in md_graph.commands.items()

@@ -10,7 +10,7 @@ import pytest
 from md_graph.ide.rename import rename, subject_at
 from md_graph.index.terms import PAIRED
 from md_graph.query.search.engine import search
-from tests.support.links import destinations, without_destinations, write_edits
+from tests.support.links import apply, destinations, without_destinations
 from tests.support.projects import ask, run, write
 
 SPACED_LETTER = f"[^\\W_{PAIRED}]"
@@ -58,22 +58,24 @@ def docs_cn(corpus, scratch):
 
 def test_moving_a_large_folder(docs_cn):
     moves = {"sql-statements": "reference/sql (all)"}
-    before, bytes_before = destinations(docs_cn, moves), without_destinations(docs_cn, moves)
+    before = destinations(docs_cn, moves)
+    bytes_before = without_destinations(docs_cn, before, moves)
     assert len(run("mv", *moves, *moves.values(), cwd=docs_cn).json["edits"]) > 1000
-    assert destinations(docs_cn) == before and without_destinations(docs_cn) == bytes_before
+    assert destinations(docs_cn) == before and without_destinations(docs_cn, before) == bytes_before
 
 
 def test_renaming_the_most_linked_heading(docs_cn):
-    before, bytes_before = destinations(docs_cn), without_destinations(docs_cn)
+    before = destinations(docs_cn)
+    bytes_before = without_destinations(docs_cn, before)
     (path, line), count = Counter(place for place in before.values() if place[1] is not None).most_common(1)[
         0
     ]
     old_line = (docs_cn / path).read_text("utf-8").split("\n")[line]
-    edits, _ = ask(
+    plan = ask(
         docs_cn, lambda view: rename(subject_at(view, path, view.documents.get(path), line, 0), "新 new_name")
     )
-    write_edits(docs_cn, edits)
-    assert destinations(docs_cn) == before and sum(map(len, edits.values())) > count > 20
+    apply(docs_cn, plan)
+    assert destinations(docs_cn) == before and sum(map(len, plan.edits.values())) > count > 20
     lines = (docs_cn / path).read_text("utf-8").split("\n")
     write(docs_cn, {path: "\n".join([*lines[:line], old_line, *lines[line + 1 :]])})
-    assert without_destinations(docs_cn) == bytes_before
+    assert without_destinations(docs_cn, before) == bytes_before

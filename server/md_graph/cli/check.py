@@ -12,7 +12,7 @@ from md_graph.cli import baseline as baselines
 from md_graph.cli import shapes
 from md_graph.cli.check_report import Findings, print_annotations, print_document, print_lines
 from md_graph.cli.editing import Prepared, refuse_unsaved
-from md_graph.cli.output import opened, storage_for
+from md_graph.cli.output import opened
 from md_graph.ide.fix_all import best_fixes, plan_fixes
 from md_graph.ide.unused import unused_attachments
 from md_graph.paths import ancestors, is_within
@@ -21,7 +21,9 @@ from md_graph.project.git import tracked_files
 from md_graph.project.root import project_or_folder
 from md_graph.query.check import check as check_links
 from md_graph.query.mentions import stale_mentions
+from md_graph.query.unread import unread_files
 from md_graph.query.view import View
+from md_graph.workspace import storage_for
 from md_graph.writing import transaction
 
 
@@ -107,7 +109,7 @@ class _Selection(NamedTuple):
 def _plan_fixes(view: View, selection: _Selection) -> Prepared:
     paths = filter(selection.holds, [*view.documents.paths(), *view.graph.link_files()])
     plan = plan_fixes(view, paths, for_editor=False)
-    refuse_unsaved(plan.edits.keys() & view.documents.drafts)
+    refuse_unsaved(view.root, plan.edits)
     return Prepared.of(view, plan)
 
 
@@ -130,7 +132,7 @@ def _find(
         fixes=best_fixes(view, problems) if options.output == "json" else {},
         baselined=len(found) - len(problems),
         undecided=checked.undecided,
-        warnings=shapes.warnings([file for file in view.reader.warnings() if holds(file.path)]),
+        warnings=shapes.warnings([file for file in unread_files(view) if holds(file.path)]),
         orphans=list(filter(holds, checked.orphans)) if options.orphans else None,
         unused=list(filter(holds, unused_attachments(view, folder))) if options.unused else None,
     )

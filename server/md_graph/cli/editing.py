@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import NamedTuple
 
 from md_graph.cli.output import warn
@@ -10,6 +11,7 @@ from md_graph.errors import RefusedEditError
 from md_graph.ide.plan import Plan, Remark
 from md_graph.present.reply import Json
 from md_graph.query.view import View
+from md_graph.workspace import unsaved_files
 from md_graph.writing.rewrite import Rewrite, prepare
 
 
@@ -43,8 +45,8 @@ def remarks_json(remarks: list[Remark]) -> list[Json]:
     return [{"path": path, "line": line + 1, "message": message} for path, line, message in remarks]
 
 
-def refuse_unsaved(paths: Collection[str]) -> None:
-    if paths:
+def refuse_unsaved(root: Path, paths: Collection[str]) -> None:
+    if unsaved := unsaved_files(root, paths):
         raise RefusedEditError(
-            f"An editor has unsaved changes in {', '.join(sorted(paths))}. Save or discard them."
+            f"An editor has unsaved changes in {', '.join(unsaved)}. Save or discard them."
         )

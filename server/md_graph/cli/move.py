@@ -10,14 +10,17 @@ import click
 
 from md_graph.cli import shapes
 from md_graph.cli.editing import Prepared, refuse_unsaved, remarks_json
-from md_graph.cli.output import opened, print_json, storage_for
+from md_graph.cli.output import opened, print_json
 from md_graph.errors import RefusedEditError
-from md_graph.ide.move import existing_path, plan_move, spelled_as_on_disk
+from md_graph.ide.move import plan_move
+from md_graph.ide.places import existing_path, spelled_as_on_disk
 from md_graph.ide.plan import Plan
-from md_graph.paths import file_name, is_within, join
+from md_graph.paths import file_name, join
 from md_graph.present.reply import Json
 from md_graph.project.root import enclosing_project, project_or_folder
+from md_graph.query.unread import unread_files
 from md_graph.query.view import View
+from md_graph.workspace import storage_for
 from md_graph.writing import transaction
 from md_graph.writing.journal import unfinished_notice
 from md_graph.writing.rewrite import Rewrite
@@ -87,17 +90,18 @@ def _in_project(root: Path, written: str) -> str:
 
 
 def _plan(root: Path, old: str, new: str) -> _PlannedMove:
-    def plan_saved(view: View) -> tuple[_PlannedMove, set[str]]:
+    def plan_saved(view: View) -> tuple[_PlannedMove, bool]:
         plan = plan_move(view, {existing_path(view, old): new}, for_editor=False)
-        skipped = shapes.warnings([file for file in view.reader.warnings() if file.skipped])
-        return _PlannedMove(old, new, Prepared.of(view, plan), skipped), set(view.documents.drafts)
+        skipped = shapes.warnings([file for file in unread_files(view) if file.skipped])
+        return _PlannedMove(old, new, Prepared.of(view, plan), skipped), bool(view.documents.drafts)
 
     with opened(root, storage_for(root)) as workspace:
-        move, drafts = workspace.ask(plan_saved, saved=True).result
+        move, has_drafts = workspace.ask(plan_saved, saved=True).result
         touched = set(move.prepared.plan.edits)
-        if drafts:  # Unsaved text may have links that need mending.
+        if has_drafts:  # Unsaved text may have links that need mending.
             touched.update(workspace.ask(lambda view: plan_move(view, {old: new}).edits).result)
-    refuse_unsaved([path for path in drafts if path in touched or is_within(path, old)])
+    touched.update(path.relative_to(root).as_posix() for path in (root / old, *(root / old).rglob("*")))
+    refuse_unsaved(root, touched)
     return move
 
 

@@ -2,68 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
-from md_graph.errors import MdGraphError, RefusedEditError
+from md_graph.errors import RefusedEditError
 from md_graph.ide.all_links import AllLinks
+from md_graph.ide.places import check_move
 from md_graph.ide.plan import Plan, Remark, editable
 from md_graph.ide.relink import Relinker
 from md_graph.ide.side_effects import broken_symbolic_links, spellings_of_old_paths, stale_site_folders
 from md_graph.links.destination import target_keys
 from md_graph.links.resolver import Resolver
 from md_graph.links.tree import moved_path
-from md_graph.model import TextEdit
-from md_graph.paths import ancestors, file_name, is_outside, is_within, join, parent
-from md_graph.project.root import STORE
-from md_graph.query.arguments import nearest_paths
+from md_graph.paths import file_name, parent
 from md_graph.query.graph import Reference
 from md_graph.query.view import View
-from md_graph.text import nfc
-
-
-def check_place(view: View, path: str) -> None:
-    """Refuses a path that md-graph must not write to."""
-    real_folder = os.path.realpath(view.root / parent(path))
-    if not path or is_outside(path) or not (view.root / real_folder).is_relative_to(view.root):
-        raise RefusedEditError(f"{path or '.'} is not inside the project {view.root}. Move it by hand.")
-    if {STORE, ".git"} & set(path.split("/")):
-        raise RefusedEditError(f"{path} is not a document of the project. Move it by hand.")
-    for folder in ancestors(path):
-        if os.path.isfile(view.root / folder):
-            raise RefusedEditError(f"{folder} is a file, so it cannot hold {path}. Choose another place.")
-
-
-def spelled_as_on_disk(root: Path, path: str) -> str:
-    """A name that is typed in one Unicode normal form finds a file that is stored in the other."""
-    found = ""
-    for name in path.split("/"):
-        names = os.listdir(root / found) if os.path.isdir(root / found) and not name.isascii() else []
-        alike = (other for other in names if name not in names and nfc(other) == nfc(name))
-        found = join(found, next(alike, name))
-    return found
-
-
-def existing_path(view: View, path: str) -> str:
-    if path and file_name(path) not in view.tree.children(parent(path)):
-        close = ", ".join(nearest_paths(path, [*view.documents.paths(), *view.reader.assets()]))
-        raise MdGraphError(
-            f"{path} does not exist. " + (f"Nearest: {close}." if close else "Check the path.")
-        )
-    return path
-
-
-def check_move(view: View, old: str, new: str) -> None:
-    check_place(view, old)
-    check_place(view, new)
-    if is_within(new, old):
-        raise RefusedEditError(f"{old} cannot be moved onto or into itself. Choose another place.")
-    is_case_change = old.casefold() == new.casefold() and file_name(new) not in view.tree.children(
-        parent(new)
-    )
-    if os.path.lexists(view.root / new) and not is_case_change:
-        raise RefusedEditError(f"{new} exists already. Remove it first, or choose another name.")
 
 
 def plan_move(view: View, moves: Mapping[str, str], *, for_editor: bool = True) -> Plan:
@@ -91,10 +43,6 @@ def plan_move(view: View, moves: Mapping[str, str], *, for_editor: bool = True) 
     for remarks in (plan.unmended, plan.notices):
         remarks[:] = sorted({remark._replace(path=moved_path(remark.path, moves)) for remark in remarks})
     return plan
-
-
-def move_edits(view: View, moves: Mapping[str, str]) -> dict[str, list[TextEdit]]:
-    return plan_move(view, moves).edits
 
 
 def _entries_below(view: View, moves: Mapping[str, str]) -> Iterator[tuple[str, bool]]:

@@ -11,7 +11,7 @@ from md_graph.errors import RefusedEditError
 from md_graph.ide.all_links import AllLinks
 from md_graph.ide.cursor import heading_at
 from md_graph.ide.link_edits import Aim, LinkWriter
-from md_graph.ide.move import check_place
+from md_graph.ide.places import check_place
 from md_graph.ide.plan import Plan, Remark, editable, obstacle_to_editing
 from md_graph.ide.rebase import rebased
 from md_graph.ide.relink import apply_edits

@@ -108,6 +108,22 @@ class Relinker:
                 if is_part_of_anchor(self._view, reference):
                     self._watch_anchors_of(reference.source)
         self.edits = {path: sorted(edits[path]) for path in sorted(edits)}
+        self.failures = [each for each in self.failures if not self._follows_its_base(each)]
+
+    def _follows_its_base(self, reference: Reference) -> bool:
+        """A sidebar's entry needs no edit when the base that it is added to has one."""
+        source, edge, target = reference
+        if edge.kind != "nav" or edge.destination == edge.written:
+            return False
+        lines, path = self._links.lines(source), split(edge.kind, edge.destination)[0]
+        for span, new_base in self.edits.get(source, ()):
+            base = lines[span.line][span.column : span.end_column]
+            if base.endswith("/") and path.startswith(base):
+                new_path = new_base + path.removeprefix(base)
+                now = self.after.resolve_path(moved_path(source, self._moves), "nav", new_path)
+                if now.reaches(moved_path(target.path, self._moves)):
+                    return True
+        return False
 
     def _is_rewritten_by_user(self, reference: Reference) -> bool:
         place = reference.edge.written_at

@@ -74,7 +74,7 @@ class LostSections:
     @functools.cached_property
     def _history_by_title(self) -> dict[str, list[tuple[str, LostAnchor]]]:
         found: dict[str, list[tuple[str, LostAnchor]]] = {}
-        for change in self._whereabouts.changes:
+        for change in self._whereabouts.history.changes("instr(details, ?)", '"sections"'):
             for lost in _recorded(change):
                 found.setdefault(lost.section_title, []).append((change.path, lost))
         return found
@@ -92,7 +92,7 @@ class LostSections:
 
     def _changes_of(self, path: str) -> list[Change]:
         paths = (path, *self._whereabouts.former_paths(path))
-        changes = [change for each in paths for change in self._whereabouts.changes_by_path.get(each, ())]
+        changes = [change for each in paths for change in self._whereabouts.changes_of(each)]
         return sorted(changes, key=lambda change: change.id)
 
     def _loss_in_history(self, path: str, name: str) -> _Loss | None:

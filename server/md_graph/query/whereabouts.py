@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import functools
-import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from md_graph.index.history import History
-from md_graph.index.reader import Change
 from md_graph.paths import ancestors, file_name, parent
 from md_graph.query.git_past import GitPast
 from md_graph.query.view import View
@@ -21,18 +19,8 @@ class Whereabouts:
     def __init__(self, view: View) -> None:
         self._view = view
         self.git = GitPast(view.root, view.documents.is_document)
-
-    @functools.cached_property
-    def changes(self) -> list[Change]:
-        """The history, oldest first."""
-        return sorted(History(self._view.reader).changes_before(math.inf, 0), key=lambda change: change.id)
-
-    @functools.cached_property
-    def changes_by_path(self) -> dict[str, list[Change]]:
-        found: dict[str, list[Change]] = {}
-        for change in self.changes:
-            found.setdefault(change.path, []).append(change)
-        return found
+        self.history = History(view.reader)
+        self.changes_of = functools.cache(self.history.changes_of)
 
     @functools.cached_property
     def files(self) -> Fates:
@@ -66,7 +54,7 @@ class Whereabouts:
         """Whether `text` was in a file before it left `former_path`, as far as anything shows."""
         if (old_text := self._texts_before_moves(path).get(former_path)) is not None:
             return text in old_text
-        changes = self.changes_by_path.get(path, [])
+        changes = self.changes_of(path)
         moved_at = max((change.id for change in changes if change.kind == "moved"), default=0)
         return not any(text in change.details.get("text", "") for change in changes if change.id > moved_at)
 
@@ -81,7 +69,7 @@ class Whereabouts:
         return {each.old_path: each.old_blob for each in revisions if each.path != each.old_path}
 
     def _history_steps(self) -> Iterator[Fates]:
-        for change in self.changes:
+        for change in self.history.changes("kind IN ('deleted', 'moved') ORDER BY id"):
             if change.kind == "deleted":
                 yield {change.path: None}
             elif change.kind == "moved" and change.old_path:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from md_graph.paths import file_name, parent
+from md_graph.text import caseless
 from md_graph.writing.rewrite import padded
 
 _OPEN_FLAGS = os.O_RDWR | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
@@ -37,9 +38,7 @@ def update(path: Path, change: Callable[[bytes], bytes]) -> None:
             wanted = change(current)
             if wanted == current:
                 return
-            _write_from_start(file, padded(wanted, current))
-            if len(wanted) < len(current):
-                file.truncate(len(wanted))
+            _overwrite(file, current, wanted)
         os.fsync(file.fileno())
 
 
@@ -56,11 +55,14 @@ def _open(path: Path) -> io.FileIO:
             path.chmod(mode)
 
 
-def _write_from_start(file: io.FileIO, data: bytes) -> None:
+def _overwrite(file: io.FileIO, current: bytes, wanted: bytes) -> None:
+    data = padded(wanted, current)
     file.seek(0)
     written = 0
-    while written < len(data):
+    while written < len(wanted):  # No room for the padding is no failure.
         written += file.write(data[written:])
+    if len(wanted) < len(current):
+        file.truncate(len(wanted))
 
 
 @contextlib.contextmanager
@@ -102,9 +104,11 @@ def exists_as_spelled(root: Path, path: str) -> bool:
 
 def rename(root: Path, old: str, new: str) -> None:
     """Raises FileExistsError if something is at `new`, however late it appeared."""
-    is_case_change = old.casefold() == new.casefold() and os.path.lexists(root / new)
+    is_case_change = caseless(old) == caseless(new) and os.path.lexists(root / new)
     if is_case_change and not exists_as_spelled(root, new):
         os.rename(root / old, root / new)
+        if not exists_as_spelled(root, new):  # Some file systems take both for one name, and do nothing.
+            raise OSError("this file system cannot change only the case; move it to another name first")
     elif not _rename_exclusively(root / old, root / new):
         if os.path.lexists(root / new):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), new)
