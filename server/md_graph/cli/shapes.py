@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from md_graph.present.problems import problem_json
 from md_graph.present.reply import Json
 from md_graph.workspace import FileRecord
-
-problem = problem_json
 
 
 def warnings(files: list[FileRecord]) -> list[Json]:

@@ -154,11 +154,6 @@ class Reader(Queries):
             ORDER BY instr(name_key, ?1) > 1, length(name_key), name_key LIMIT ?2"""
         return self.column(sql, text, limit)
 
-    def aliases_like(self, text: str, limit: int) -> list[str]:
-        sql = """SELECT DISTINCT path FROM names JOIN files ON id = file_id
-            WHERE kind = 'alias' AND instr(lookup, ?) LIMIT ?"""
-        return self.column(sql, text, limit)
-
     def has_asset(self, path: str) -> bool:
         return bool(self.rows("SELECT 1 FROM assets WHERE path = ?", path))
 
@@ -212,21 +207,6 @@ class Reader(Queries):
 
     def nodes(self, first: int, count: int) -> list[Node]:
         return list(map(Node._make, self.rows(f"{_NODE} WHERE id BETWEEN ? AND ?", first, first + count - 1)))
-
-    def changes_before(self, until: float, since: float, limit: int = -1) -> list[Change]:
-        from md_graph.index.history import History
-
-        return History(self).changes_before(until, since, limit)
-
-    def changes_of(self, path: str) -> list[Change]:
-        from md_graph.index.history import History
-
-        return History(self).changes_of(path)
-
-    def moves(self) -> list[Row]:
-        from md_graph.index.history import History
-
-        return History(self).moves()
 
 
 def _file(row: Row) -> FileRecord:

@@ -31,18 +31,18 @@ class Rows(NamedTuple):
 
     title: str
     link_count: int
-    nodes: list[Row]
-    texts: list[str]
-    sections: list[Row]
-    symbols: list[Row]
     anchors: list[Row]
     names: list[Row]
-    properties: list[Row]
-    tags: list[Row]
     mentions: list[Row]
     edges: list[Row]
-    node_terms: list[str]
-    section_terms: list[Row]
+    nodes: Sequence[Row] = ()
+    texts: Sequence[str] = ()
+    sections: Sequence[Row] = ()
+    symbols: Sequence[Row] = ()
+    properties: Sequence[Row] = ()
+    tags: Sequence[Row] = ()
+    node_terms: Sequence[str] = ()
+    section_terms: Sequence[Row] = ()
 
 
 def pack(text: str) -> bytes:
@@ -58,28 +58,33 @@ def display_title(path: str, document: Document) -> str:
 
 
 def build_rows(path: str, document: Document, site: Site, searchable: bool = True) -> Rows:
+    """Unless `searchable`, only what following links needs: no blocks, sections, properties or tags."""
     content = document.content
     title = display_title(path, document)
-    texts = [_description(title, document), *(block.text for block in content.blocks)]
-    nodes, sections = _nodes_and_sections(document)
-    node_terms, section_terms = search_terms(path, title, texts, sections) if searchable else ([], [])
-    return Rows(
+    rows = Rows(
         title=title,
         link_count=sum(map(_leads_to_other_file, document.edges)),
+        anchors=[tuple(anchor) for anchor in document.anchors],
+        names=[(lookup_text(name.kind, name.text), *name) for name in names_of(path, document, site)],
+        mentions=[(mention_key(text), text, span.line, span.column) for text, span in content.mentions],
+        edges=[_edge_row(edge) for edge in document.edges],
+    )
+    if not searchable:
+        return rows
+    texts = [_description(title, document), *(block.text for block in content.blocks)]
+    nodes, sections = _nodes_and_sections(document)
+    node_terms, section_terms = search_terms(path, title, texts, sections)
+    return rows._replace(
         nodes=nodes,
         texts=texts,
         sections=sections,
         symbols=_symbol_rows(title, document),
-        anchors=[tuple(anchor) for anchor in document.anchors],
-        names=[(lookup_text(name.kind, name.text), *name) for name in names_of(path, document, site)],
         properties=[
             (caseless(key), value, caseless(value))
             for key, values in content.front_matter.values.items()
             for value in values or [""]
         ],
         tags=[(caseless(name), name, span.line, span.column) for name, span in content.tags],
-        mentions=[(mention_key(text), text, span.line, span.column) for text, span in content.mentions],
-        edges=[_edge_row(edge) for edge in document.edges],
         node_terms=node_terms,
         section_terms=section_terms,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import sqlite3
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from md_graph.index.history_writer import HistoryWriter
@@ -48,7 +48,7 @@ class _PendingTerms:
     def __init__(self) -> None:
         self.by_table: dict[str, list[Row]] = {table: [] for table in _FULL_TEXT_COLUMNS}
 
-    def add(self, first_node: int, nodes: list[str], sections: list[Row]) -> None:
+    def add(self, first_node: int, nodes: Sequence[str], sections: Sequence[Row]) -> None:
         self.by_table["nodes_fts"] += enumerate(nodes, first_node)
         self.by_table["sections_fts"] += [(first_node + start, *terms) for start, *terms in sections]
 
@@ -142,7 +142,7 @@ class Writer(Reader):
 
     def remove(self, file: FileRecord) -> None:
         first, last = file.first_node, file.first_node + file.node_count - 1
-        if self.is_searchable and file.node_count:
+        if file.node_count:
             if first >= self._first_new_node:
                 self._flush_terms()
             texts = [node.text for node in self.nodes(first, file.node_count)]

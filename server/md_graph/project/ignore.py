@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from md_graph.paths import ancestors, file_name, parent
-from md_graph.project.git import repository_root as repository_root
 from md_graph.project.git_checkout import is_worktree
 from md_graph.project.git_ignore import GitIgnore
 from md_graph.project.outside import WatchedFiles

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from md_graph.model import MARKDOWN_SUFFIXES, is_markdown
 from md_graph.paths import ancestors, file_name, parent
@@ -20,7 +20,6 @@ from md_graph.text import well_formed
 MAX_FOLDER_DEPTH = 200
 # SQLite's integers hold nanoseconds for the years 1678 to 2262.
 _TIME_RANGE = 2**63
-ABSENT: Final = None
 
 
 class Stamp(NamedTuple):
