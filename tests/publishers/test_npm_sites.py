@@ -24,10 +24,14 @@ def starlight(settings="title: ''", options="", package="package"):
     return {"astro.config.mjs": STARLIGHT % (package, settings, options), **pages}
 
 
+def resolved(root, files, destination):
+    source = next(path for path in files if path.endswith("from.md"))
+    return ask(write(root, files), lambda view: view.resolver.resolve(source, "inline", destination))
+
+
 def verdict(root, files, destination):
     """`broken`, the reason of a doubt, or the name of the file that the link leads to."""
-    source = next(path for path in files if path.endswith("from.md"))
-    target = ask(write(root, files), lambda view: view.resolver.resolve(source, "inline", destination))
+    target = resolved(root, files, destination)
     if target.problem:
         return "broken"
     return target.doubt.reason if target.doubt else target.path.split("/")[-1]
@@ -112,6 +116,20 @@ CASES = {
 @pytest.mark.parametrize(("files", "destination", "expected"), CASES.values(), ids=CASES)
 def test_verdicts(root, files, destination, expected):
     assert verdict(root, files, destination) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "destination", "expected"),
+    [
+        (vitepress("rewrites: {'en/:rest*': ':rest*'}") | {"en/b/c.md": ""}, "/b/new", "en/b/new"),
+        (vitepress(), "./new.md", "new.md"),
+        (docusaurus() | {"versions.json": '["1"]'}, "/docs/new", "versioned_docs/version-1/new"),
+        (docusaurus() | {"versions.json": '["1"]'}, "./new", "docs/new"),
+        (starlight(), "/new.png", "public/new.png"),
+    ],
+)
+def test_a_missing_page_is_expected_where_it_would_get_that_route(root, files, destination, expected):
+    assert resolved(root, files, destination).path == expected
 
 
 SIDEBARS = "module.exports = {all: ['b/c', {type: 'doc', id: 'gone', label: 'é'}, {More: ['a']}]}"

@@ -241,10 +241,6 @@ class Docusaurus(NpmSite):
                 return GENERATED
         return GENERATED if below_base.rstrip("/") in ("search", "opensearch.xml") else None
 
-    def likely_files(self, below_base: str) -> list[str]:
-        endings = (".md", ".mdx", "/index.md")
-        return [
-            join(folder, slug) + ending
-            for folder, _, slug in self._slugs_in(below_base)
-            for ending in endings
-        ]
+    def likely_stem(self, find: Finder, below_base: str) -> str:
+        candidates = [(len(slug), join(folder, slug)) for folder, _, slug in self._slugs_in(below_base)]
+        return min(candidates, key=lambda each: each[0])[1] if candidates else join(self.root, below_base)

@@ -143,9 +143,7 @@ class VitePress(NpmSite):
         if is_markdown_link and url.lower().endswith(".md"):
             found = self._at_page(find, self._published(url))
             if isinstance(found, Miss):
-                return found._replace(
-                    expected=join(self.sources[0] if path[0] == "/" else parent(source), path)
-                )
+                return found._replace(expected=found.expected and found.expected + ".md")
             return found._replace(form="exact", base=parent(source))  # So that a new spelling keeps `.md`.
         if is_markdown_link and not self.has_clean_urls and not url.endswith(("/", ".html", "/index")):
             if match := find.route(url + ".html"):
@@ -171,6 +169,10 @@ class VitePress(NpmSite):
             if match and parent(self._output(join(match.path, "page.md"))) == path.strip("/"):
                 return match
         return None
+
+    def likely_stem(self, find: Finder, below_base: str) -> str:
+        folder = self.named_folder(find, "", "/" + parent(below_base))
+        return join(folder.path, file_name(below_base)) if folder else super().likely_stem(find, below_base)
 
     def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
         found = self.follow_link(find, source, self.base, "nav", path)

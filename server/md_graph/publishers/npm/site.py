@@ -36,6 +36,7 @@ _MEDIA = re.compile(
 _SITE_FILES = re.compile(
     r"404(?:\.html)?|sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:rss|feed|atom)\.\w+|\w+\.(?:rss|atom)"
 )
+_PAGE_ENDINGS = (".md", ".mdx", "/index.md")
 _MAX_BASE_DEPTH = 3
 _MAX_REDIRECTS = 5
 
@@ -224,13 +225,17 @@ class NpmSite(Site):
                 return Miss(why=f"'{url}' is outside the site. With its base, the address is '{with_base}'.")
             return miss
         below_base = url.removeprefix(self.base).rstrip("/")
-        paths = [join(folder, below_base) for folder in self.public] + self.likely_files(below_base)
-        return miss._replace(doubt=_IGNORED if any(map(find.is_generated, paths)) else self.page_doubt)
+        stem = self.likely_stem(find, below_base.removesuffix(".html"))
+        paths = [
+            *(join(folder, below_base) for folder in self.public),
+            *(stem + end for end in _PAGE_ENDINGS),
+        ]
+        doubt = _IGNORED if any(map(find.is_generated, paths)) else self.page_doubt
+        return Miss(doubt, miss.why, paths[0] if self.public and _MEDIA.fullmatch(url) else stem)
 
-    def likely_files(self, below_base: str) -> list[str]:
-        """Where the page at an address would be written."""
-        stem = join(self.sources[0], below_base.removesuffix(".html"))
-        return [f"{stem}.md", f"{stem}.mdx", f"{stem}/index.md"]
+    def likely_stem(self, find: Finder, below_base: str) -> str:
+        """Where the page at an address would be written, without its suffix."""
+        return join(self.sources[0], below_base)
 
     def starts(self, find: Finder, source: str, kind: LinkKind, path: str) -> Iterator[str]:
         if kind == "file_ref":
