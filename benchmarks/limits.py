@@ -8,14 +8,17 @@ from __future__ import annotations
 import json
 import os
 import resource
+import sqlite3
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 _CAP = 1 << 30
+_EDITED_FILES = 200
 _COMMAND = [sys.executable, "-m", "md_graph"]
 
 
@@ -23,6 +26,7 @@ class Case(NamedTuple):
     name: str
     files: Callable[[int], dict[str, str]]
     command: Callable[[int], list[str]] = lambda times: ["init"]
+    changes: int = 0  # Entered in the history beforehand, at one times the size.
 
 
 class Cost(NamedTuple):
@@ -68,6 +72,12 @@ CASES = [
         lambda n: {f"{each}.md": "an apple and an ant\n\n" * 50 for each in range(200)},
         lambda n: ["search", "a* " * 33 * n],
     ),
+    Case(
+        "`changes` over 10,000 changes",
+        lambda n: {f"{each}.md": "# Page\n\nText.\n" for each in range(_EDITED_FILES)},
+        lambda n: ["changes"],
+        changes=10_000,
+    ),
 ]
 
 
@@ -86,14 +96,27 @@ def _run(root: Path, arguments: list[str]) -> tuple[float, float, str]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, outcome if reply["success"] else "FAILED"
 
 
+def _repeat_an_edit(root: Path, count: int) -> None:
+    """Copies the record of one real edit to all files, a hundredth of a second apart."""
+    (root / "0.md").write_text("# Page\n\nOther text.\n", "utf-8")
+    _run(root, ["init"])
+    sql = """INSERT INTO changes (at, path, kind, title, details)
+        SELECT at + ? / 100.0, ?, kind, title, details FROM changes WHERE id = ?"""
+    with closing(sqlite3.connect(next(root.glob(".md-graph/history-*.db")))) as history, history:
+        (edit,) = history.execute("SELECT max(id) FROM changes").fetchone()
+        history.executemany(sql, [(n - count, f"{n % _EDITED_FILES}.md", edit) for n in range(count)])
+
+
 def measure(case: Case, times: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         for path, text in case.files(times).items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_text(text, "utf-8")
-        if case.command(times)[0] == "search":
+        if case.command(times)[0] in ("search", "changes"):
             _run(root, ["init"])
+        if case.changes:
+            _repeat_an_edit(root, case.changes * times)
         seconds, megabytes, outcome = _run(root, case.command(times))
         return Cost(
             seconds,

@@ -132,8 +132,14 @@ def test_databases_that_came_along_plant_nothing(root, scratch, arrive):
 
     assert [each["target"] for each in result.json["problems"]] == ["gone.md"]
     assert "--adopt-history" in result.err and recorded(copy) == [("found", "a.md", None)]
+    write(copy, {"a.md": "edited\n"})
+    indexed(copy)
     assert run("init", copy, "--adopt-history").status == 0
-    assert recorded(copy) == [("found", "planted.md", None)]
+    assert recorded(copy) == [
+        ("found", "planted.md", None),
+        ("found", "a.md", None),
+        ("changed", "a.md", None),
+    ]
 
 
 def test_a_project_that_is_renamed_keeps_its_history(root):
@@ -153,7 +159,7 @@ def test_a_committed_format_1_history_is_not_imported(root, scratch):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["run", "run/open.lock", ".gitignore", "index.db", "uninstalling"])
+@pytest.mark.parametrize("name", ["run", ".gitignore", "index.db", "uninstalling"])
 def test_nothing_is_written_through_a_link_in_the_store(root, scratch, name):
     write(root, {"a.md": ""})
     link = root / ".md-graph" / name
@@ -162,6 +168,17 @@ def test_nothing_is_written_through_a_link_in_the_store(root, scratch, name):
     result = run("init", root)
     assert result.status == 2 and f"{link} is a symbolic link" in result.err
     assert not list(scratch.iterdir())
+
+
+@posix_only
+def test_links_and_pipes_among_the_locks_are_passed_over(root, scratch, start_agent):
+    locks = root / ".md-graph/run"
+    locks.mkdir(parents=True)
+    for name in ("open.lock", "build.lock", "server-1.lock"):
+        (locks / name).symlink_to(scratch / name)
+    os.mkfifo(locks / "server-2.lock")
+    start_agent(root).fresh("md_files")
+    assert run("status", root).json["runningServers"] == 1 and not list(scratch.iterdir())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="replaces Linux's table of mounts")

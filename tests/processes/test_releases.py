@@ -114,6 +114,14 @@ def history_shown(result):
     return sorted(json.dumps([file[key] for key in ("path", "change", "oldPath", "lines")]) for file in files)
 
 
+STEPS = [
+    ("changed", "a.md", None),
+    ("added", "d.md", None),
+    ("moved", "e.md", "d.md"),
+    ("deleted", "e.md", None),
+]
+
+
 def test_its_history_opens_whole_while_its_server_runs_and_each_change_is_kept_once(old, root, start_agent):
     write(root, FILES)
     old.run("init", cwd=root)
@@ -128,35 +136,29 @@ def test_its_history_opens_whole_while_its_server_runs_and_each_change_is_kept_o
     assert len(imported) == 6
 
     agent, cache = start_agent(root), cache_file(root).stat().st_ino
-    steps = [
-        (lambda: write(root, {"a.md": "# A\n\nquokka, again\n"}), ("changed", "a.md", None)),
-        (lambda: write(root, {"d.md": "# D\n\nquokka\n"}), ("added", "d.md", None)),
-        (lambda: (root / "d.md").rename(root / "e.md"), ("moved", "e.md", "d.md")),
-        (lambda: (root / "e.md").unlink(), ("deleted", "e.md", None)),
-    ]
-    for order in ((agent, old_agent, agent), (old_agent, agent)):
-        write(root, {"a.md": f"# A\n\nquokka {len(order)}\n"})
-        imported.append(("changed", "a.md", None))
-        for change, entry in [(lambda: None, None), *steps]:
-            change()
-            for each in order:
+    # Each is the first to notice, in turn. The titles differ, or the second `d.md` would count as a move.
+    for title, askers in (("One", (agent, old_agent)), ("Two", (old_agent, agent))):
+        for kind, path, old_path in STEPS:
+            if kind == "moved":
+                (root / old_path).rename(root / path)
+            elif kind == "deleted":
+                (root / path).unlink()
+            else:
+                write(root, {path: f"# {title}\n\nquokka {kind}\n"})
+            for each in askers:
                 assert "a.md:3-3" in each.fresh("md_search", query="quokka")
-            if entry:
-                imported.append(entry)
-        # Out of the reach of the next round's addition, which would otherwise count as a move.
-        steps[1] = (lambda: write(root, {"d.md": "# D, anew\n\nquokka\n"}), steps[1][1])
     agent.close()
     run("init", root)
-    assert recorded(root) == imported
+    assert recorded(root) == [*imported, *STEPS, *STEPS]
     assert cache_file(root).stat().st_ino == cache and "rebuilt" not in old_agent.fresh("md_files")
 
-    for text in ("# F\n", "# F\n\nmore\n", None):  # Only the first release sees this file.
-        write(root, {"f.md": text}) if text else (root / "f.md").unlink()
+    for text in ("# F\n", "# F\n\nmore\n"):  # Only the first release sees this file.
+        write(root, {"f.md": text})
         old_agent.fresh("md_files")
+    old_agent.close()
+    (root / "f.md").unlink()
     run("init", root)
-    assert recorded(root)[len(imported) :] == [
-        (kind, "f.md", None) for kind in ("added", "changed", "deleted")
-    ]
+    assert [kind for kind, path, _ in recorded(root) if path == "f.md"] == ["added", "changed", "deleted"]
 
 
 def test_what_changed_between_the_releases_is_recorded_and_its_database_is_left_alone(old, root):

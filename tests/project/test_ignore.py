@@ -116,6 +116,11 @@ def test_many_stars_do_not_hang():
     assert patterns.ignores(b"a/" * 150 + b"a" * 200, False) is None
 
 
+def test_a_link_of_any_depth_can_be_asked_about(root):
+    write(root, {".gitignore": "b\n"})
+    assert IgnoreRules(root, (), ()).git.ignores("a/" * 1500 + "b/c.md", is_folder=False)
+
+
 def test_a_worktree_is_a_project_of_its_own(root, monkeypatch):
     write(root, {"docs/a.md": ""})
     commit_all(root)

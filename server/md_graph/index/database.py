@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from md_graph.index import caches, format_1, locks
 from md_graph.index.connections import InMemory, OnDisk, peeking, translated_errors
 from md_graph.index.history_writer import HistoryWriter
 from md_graph.index.reader import Reader
-from md_graph.index.schemas import CACHE_SCHEMA, HISTORY_SCHEMA
+from md_graph.index.schemas import CACHE_SCHEMA, HISTORY_SCHEMA, read_format
 from md_graph.index.writer import Writer
 from md_graph.project.root import STORE, hide_from_git
 from md_graph.project.store import Store
@@ -168,19 +167,18 @@ class DiskDatabase(Database):
         return caches.text_in_caches(others, path, digest)
 
     def adopt_history(self) -> None:
-        """Makes the newest history that was copied along with the project its own."""
+        """Takes in the newest history that was copied along with the project."""
         foreign = self._store.foreign_histories()
         if not foreign:
             raise MdGraphError(f"{STORE} holds no history from elsewhere. Run `md-graph init` without it.")
         newest = max(foreign, key=lambda path: path.stat().st_mtime)
         self.open()
-        with translated_errors(), self._opening_lock():
-            # SQLite's own copying is safe under running servers. Replacing the file is not.
-            with peeking(newest) as source, contextlib.closing(sqlite3.connect(self._history.path)) as own:
-                source.backup(own)
+        with contextlib.closing(self), translated_errors():
+            with peeking(newest) as earlier, self._history.transaction(writing=True) as connection:
+                read_format(earlier)
+                HistoryWriter(connection).adopt(earlier)
             for suffix in ("-shm", "-wal", ""):
                 Path(f"{newest}{suffix}").unlink(missing_ok=True)
-        self.close()
 
 
 def _open_or_replace(file: OnDisk, is_damaged: bool) -> Path | None:

@@ -78,7 +78,7 @@ def import_changes(root: Path, history: HistoryWriter) -> list[str]:
         history.set_last_seen(path, seen)
     if news.files and not history.knows_all_files:
         files = [(path, seen.digest, seen.title) for path, seen in news.files.items() if seen.digest]
-        history.learn_all_files(files, None)
+        history.learn_all_files(files)
     if news.bookmark:
         history.set_meta("format_1_bookmark", json.dumps(news.bookmark))
     history.trim()

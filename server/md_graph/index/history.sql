@@ -23,6 +23,6 @@ CREATE TABLE last_seen (
     path TEXT PRIMARY KEY,
     digest BLOB,                 -- NULL: it was deleted
     title TEXT NOT NULL,
-    recorded_at REAL             -- NULL: it was imported from format 1
+    recorded_at REAL             -- NULL: it was learnt from format 1 or from a cache
 ) WITHOUT ROWID;
 CREATE INDEX last_seen_deleted ON last_seen (path) WHERE digest IS NULL;

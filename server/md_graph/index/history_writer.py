@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
+import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -18,7 +20,7 @@ _MAX_CANDIDATES = 200
 class LastSeen(NamedTuple):
     digest: bytes | None  # None: the file was deleted.
     title: str
-    recorded_at: float | None  # None: it was imported from format 1.
+    recorded_at: float | None  # None: it was learnt from format 1 or from a cache.
 
 
 class NewChange(NamedTuple):
@@ -49,13 +51,31 @@ class HistoryWriter(Queries):
     @property
     def knows_all_files(self) -> bool:
         """From then on, an unknown file is one that was added, and not one that was merely found."""
-        return bool(self.meta("knows_all_files"))
+        return self.meta("id") is not None
 
-    def learn_all_files(self, files: Iterable[Row], recorded_at: float | None) -> None:
+    def learn_all_files(self, files: Iterable[Row]) -> None:
         """Takes the path, digest and title of each. What is known of a file already stands."""
-        sql = "INSERT OR IGNORE INTO last_seen (path, digest, title, recorded_at) VALUES (?, ?, ?, ?)"
-        self._connection.executemany(sql, [(*file, recorded_at) for file in files])
-        self.set_meta("knows_all_files", 1)
+        sql = "INSERT OR IGNORE INTO last_seen (path, digest, title) VALUES (?, ?, ?)"
+        self._connection.executemany(sql, files)
+        if not self.knows_all_files:
+            self.set_meta("id", os.urandom(8).hex())  # It tells a cache when this is another history.
+
+    def adopt(self, earlier: sqlite3.Connection) -> None:
+        """Puts another history's changes before this one's."""
+        sql = "SELECT at, path, kind, title, old_path, digest, details FROM changes ORDER BY id"
+        adopted = list(map(NewChange._make, earlier.execute(sql)))
+        known_paths, known = {change.path for change in adopted}, set(adopted)
+        later = [
+            change
+            for change in map(NewChange._make, self.rows(sql))
+            if change not in known and not (change.kind == "found" and change.path in known_paths)
+        ]
+        self.rows("DELETE FROM changes")
+        for change in (*adopted, *later):
+            self.add(change)
+        self.learn_all_files(earlier.execute("SELECT path, digest, title FROM last_seen"))
+        sql = "INSERT OR IGNORE INTO meta (key, value) VALUES (?, ?)"
+        self._connection.executemany(sql, earlier.execute("SELECT key, value FROM meta"))
 
     def last_seen(self, path: str) -> LastSeen | None:
         rows = self.rows("SELECT digest, title, recorded_at FROM last_seen WHERE path = ?", path)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from md_graph.project.git import git_program, run_git, split_names, tracked_files
+from md_graph.project.git import run_git, split_names, tracked_files
 from md_graph.project.outside import FileState, WatchedFiles, state_of
 
 _MAX_IGNORE_FILE = 10 * 1024 * 1024
@@ -41,7 +41,6 @@ class Checkout:
 
     def __init__(self, top: Path, watched: WatchedFiles) -> None:
         self.top = top
-        self.has_git = git_program() is not None
         self._watched = watched
         self._own_folder = git_folder(top)
         shared = self._own_folder / os.fsdecode(self._read(self._own_folder / "commondir")).strip()
@@ -53,6 +52,8 @@ class Checkout:
             Path(os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")),
         ]
         settings = _settings(top, configurations, watched)
+        # False without git, and where git distrusts a repository of another user.
+        self.is_readable = "core.repositoryformatversion" in settings
         self.ignores_case = settings.get("core.ignorecase", "").lower() in _TRUE
         self.composes_names = settings.get("core.precomposeunicode", "").lower() in _TRUE
         user_file = top / os.path.expanduser(settings.get("core.excludesfile", user_folder / "ignore"))

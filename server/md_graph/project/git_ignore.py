@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from md_graph.paths import parent
+from md_graph.paths import ancestors, parent
 from md_graph.project.git import repository_root
 from md_graph.project.git_checkout import Checkout, read_small_file
 from md_graph.project.git_patterns import PatternFile, compile_file, pattern_lines
 from md_graph.project.outside import WatchedFiles
 from md_graph.text import nfc
+
+
+class UserSettings(NamedTuple):
+    """What depends on the environment, and so can differ between two processes on one project."""
+
+    patterns: tuple[bytes, ...] = ()
+    ignores_case: bool = False
+    lacks_git: bool = False
 
 
 class _Source(NamedTuple):
@@ -49,12 +58,12 @@ class GitIgnore:
             entered = self._enter(_Folder(folder.checkout, (), is_ignored=False), self._root)
         self._folders = {"": entered}
 
-    def user_settings(self) -> list[object]:
-        """What depends on the environment, and so can differ between two processes on one project."""
+    def user_settings(self) -> UserSettings:
         checkout = self._folders[""].checkout
         if checkout is None:
-            return []
-        return [pattern_lines(checkout.user_patterns), checkout.ignores_case, checkout.has_git]
+            return UserSettings()
+        patterns = tuple(pattern_lines(checkout.user_patterns))
+        return UserSettings(patterns, checkout.ignores_case, lacks_git=not checkout.is_readable)
 
     def ignores(self, path: str, is_folder: bool) -> bool:
         """A folder that holds a tracked file is not ignored, though its other files are."""
@@ -67,7 +76,9 @@ class GitIgnore:
 
     def _folder(self, path: str) -> _Folder:
         if path not in self._folders:
-            self._folders[path] = self._enter(self._folder(parent(path)), f"{self._root}{path}/")
+            unseen = itertools.takewhile(lambda folder: folder not in self._folders, (path, *ancestors(path)))
+            for folder in reversed(list(unseen)):
+                self._folders[folder] = self._enter(self._folders[parent(folder)], f"{self._root}{folder}/")
         return self._folders[path]
 
     def _enter(self, outer: _Folder, absolute: str) -> _Folder:

@@ -76,11 +76,14 @@ def can_store(root: Path) -> bool:
 
 
 def checked_store(root: Path) -> Path:
-    """A clone or an archive can bring links and pipes along. We must not write through one, or wait on it."""
+    """A clone or an archive can bring links and pipes along. We must not write through one, or wait on it.
+
+    Those in the folder `run` do no harm: nobody can foresee the names that we write to there.
+    """
     store = root / STORE
     if store.is_symlink():
         _refuse(store, "a symbolic link")
-    for path in (*_entries(store), *_entries(store / RUN)):
+    for path in _entries(store):
         if path.is_symlink():
             if not (path == store / CONFIG and Path(os.path.realpath(path)).is_relative_to(root)):
                 _refuse(path, "a symbolic link")

@@ -109,7 +109,7 @@ def saved_digest(file: Path) -> str:
 
 def _notes_of_live_servers(folder: Path, suffix: str) -> list[str]:
     notes = []
-    for lock in filter(locks.is_held, folder.glob("server-*.lock")):
+    for lock in filter(locks.is_held, _lock_files(folder)):
         try:
             notes.append(lock.with_suffix(suffix).read_text("utf-8"))
         except FileNotFoundError:
@@ -121,8 +121,12 @@ def _lock_of(folder: Path, server_id: str) -> Path:
     return folder / f"server-{server_id}.lock"
 
 
+def _lock_files(folder: Path) -> list[Path]:
+    return [lock for lock in folder.glob("server-*.lock") if lock.is_file() and not lock.is_symlink()]
+
+
 def _remove_dead_servers(folder: Path) -> None:
-    for lock in folder.glob("server-*.lock"):
+    for lock in _lock_files(folder):
         with contextlib.suppress(OSError):
             if time.time() - lock.stat().st_mtime > _TIME_TO_LOCK and not locks.is_held(lock):
                 _remove_files(lock)

@@ -38,9 +38,10 @@ class Updater:
     def update_all(self, listing: Listing) -> None:
         with self._database.read() as reader:
             is_built = reader.meta("built")
-            is_history_new = not History(reader).meta("knows_all_files")
+            history_id = History(reader).meta("id")
+            is_history_new = history_id is None or history_id != reader.meta("history_id")
             unlisted = set() if is_built else History(reader).present_files() - listing.documents.keys()
-        if is_built and is_history_new:
+        if is_built and is_history_new:  # The history was lost, and learns from the cache what exists.
             self._mark_as_built()
         self.record_deletions(sorted(unlisted))  # A new cache cannot miss a file that it never had.
         self._run(lambda reader: self._scope.plan_all(listing, reader, force=self._force))
@@ -59,8 +60,9 @@ class Updater:
     def _mark_as_built(self) -> None:
         with self._database.write() as writer:
             writer.set_meta("built", 1)
-            if self._database.keeps_history and not writer.history.knows_all_files:
-                writer.history.learn_all_files(writer.saved_versions(), recorded_at=None)
+            if self._database.keeps_history:
+                writer.history.learn_all_files(writer.saved_versions())
+                writer.set_meta("history_id", writer.history.meta("id"))
 
     def _recorder(self, writer: Writer) -> Recorder:
         return Recorder(self._scope, self._database, writer)
