@@ -20,7 +20,8 @@ class UnknownPathError(MdGraphError):
 
     def __init__(self, path: str, nearest: Sequence[str], reason: str = "") -> None:
         remedy = f"Nearest: {', '.join(nearest)}." if nearest else "List the files to see what is there."
-        super().__init__(f"{path} is not in the index{reason and ': ' + reason}. {remedy}")
+        because = f": {reason}" if reason else ""
+        super().__init__(f"{path} is not in the index{because}. {remedy}")
         self.reason = reason
         self.path = path
         self.nearest = nearest

@@ -25,27 +25,31 @@ def in_background(work: Callable[[], None]) -> None:
 
 def when_process_ends(pid: int, end: Callable[[], None]) -> None:
     """A client that is killed may leave our stdin open in its other children."""
+    if sys.platform == "win32" or pid <= 0:  # On Windows, the signal 0 would end the client.
+        return
+    is_parent = pid == os.getppid()
 
     def is_alive() -> bool:
-        if is_parent:
-            return os.getppid() == pid
-        try:
-            os.kill(pid, 0)
-        except PermissionError:
-            return True
-        except (OSError, OverflowError):
-            return False
-        return True
+        # A dead parent stays a zombie until it is collected, but we get another parent at once.
+        return os.getppid() == pid if is_parent else _exists(pid)
 
     def watch() -> None:
         while is_alive():
             time.sleep(0.5)
         end()
 
-    is_parent = pid == os.getppid()
-    # On Windows a signal of 0 would end the client. One that is not alive now is in another container.
-    if sys.platform != "win32" and pid > 0 and is_alive():
+    if is_alive():  # Otherwise the client runs in another container, where its id means something else.
         in_background(watch)
+
+
+def _exists(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
 
 
 def leave(status: int, clean_up: Callable[[], None]) -> NoReturn:

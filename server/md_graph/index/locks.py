@@ -1,7 +1,7 @@
 """Locks between processes, which the system releases when their holder dies.
 
-SQLite's own file locks serve: they are portable, and never create a missing folder, which would
-undo an `uninstall`.
+Each is an empty SQLite database, because SQLite's file locks work on every platform. Only the lock's own
+folder is created: creating `.md-graph` too would undo an `uninstall`.
 """
 
 from __future__ import annotations
