@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -94,7 +95,8 @@ def _folders(roots: types.ListRootsResult) -> list[Path]:
     for root in roots.roots:
         uri = urlsplit(str(root.uri))
         host = "" if uri.netloc in ("", "localhost") else f"//{uri.netloc}"
-        folders.append(Path(os.path.realpath(url2pathname(host + uri.path))))
+        path = re.sub(r"^(/[A-Za-z])%3[Aa]", r"\1:", uri.path)  # VS Code escapes a drive's colon.
+        folders.append(Path(os.path.realpath(url2pathname(host + path))))
     return folders
 
 
