@@ -179,6 +179,12 @@ def test_symbolic_and_hard_links_that_break_are_named(root):
     assert unmended(command("mv", "AGENTS.md", "e/AGENTS.md", cwd=root)) == ["CLAUDE.md:1", "TWIN.md:1"]
 
 
+def test_a_link_that_the_site_cannot_publish_keeps_its_file_and_is_named(root):
+    write(root, {"mkdocs.yml": "", "docs/i.md": "", "t.md": "![p](p.png)", "p.png": ""})
+    assert unmended(command("mv", "t.md", "docs/", cwd=root)) == ["docs/t.md:1"]
+    assert texts(root)["docs/t.md"] == "![p](../p.png)"
+
+
 def test_what_a_site_would_lose_is_named(root):
     write(root, {"book.toml": "", "src/a.md": "\n{{#include ../x.rs}}", "x.rs": ""})
     assert unmended(command("mv", "src/a.md", "a.md", cwd=root)) == ["a.md:2"]

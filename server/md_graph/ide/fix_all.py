@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from md_graph.ide.all_links import AllLinks
 from md_graph.ide.certain_fixes import CertainFixes, Fix
@@ -14,7 +14,7 @@ from md_graph.query.graph import Reference
 from md_graph.query.view import View
 
 # Each guess compares a name with every file's.
-GUESSED_PROBLEMS = 200
+_GUESSED_PROBLEMS = 200
 
 
 def plan_fixes(view: View, paths: Iterable[str] | None, *, for_editor: bool = True) -> Plan:
@@ -23,7 +23,7 @@ def plan_fixes(view: View, paths: Iterable[str] | None, *, for_editor: bool = Tr
         paths = {*view.documents.paths(), *view.documents.opened, *view.graph.link_files()}
     certain, relinker = CertainFixes(view), Relinker(view, AllLinks(view))
     edits: dict[str, list[TextEdit]] = {}
-    for problem, reference in _problems(view, paths):
+    for problem, reference in _problems(view, certain, paths):
         fix = certain.fix_for(reference, problem)
         if fix and is_part_of_anchor(view, reference):
             for span, text in fix.edits:
@@ -42,11 +42,11 @@ def best_fixes(view: View, problems: Iterable[Problem]) -> dict[Problem, Fix]:
     wanted, finder = set(problems), FixFinder(view)
     best = {}
     guessed = 0
-    for problem, reference in _problems(view, {problem.path for problem in wanted}):
+    for problem, reference in _problems(view, finder.certain, {problem.path for problem in wanted}):
         if problem not in wanted:
             continue
         fix = finder.certain.fix_for(reference, problem)
-        if fix is None and guessed < GUESSED_PROBLEMS:
+        if fix is None and guessed < _GUESSED_PROBLEMS:
             guessed += 1
             fix = next(finder.guesses(reference, problem), None)
         if fix and fix.edits:
@@ -54,6 +54,8 @@ def best_fixes(view: View, problems: Iterable[Problem]) -> dict[Problem, Fix]:
     return best
 
 
-def _problems(view: View, paths: Iterable[str]) -> Iterator[tuple[Problem, Reference]]:
-    for path in sorted(paths):
-        yield from troubled(view, view.graph.outbound(path)).items()
+def _problems(view: View, certain: CertainFixes, paths: Iterable[str]) -> list[tuple[Problem, Reference]]:
+    found = [each for path in sorted(paths) for each in troubled(view, view.graph.outbound(path)).items()]
+    missing = [each for problem, each in found if problem.code in ("missing-file", "missing-anchor")]
+    certain.sections.read_ahead({path for each in missing for path in (each.source, each.target.path)})
+    return found

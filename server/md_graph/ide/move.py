@@ -83,7 +83,9 @@ def _failure(reference: Reference, moves: Mapping[str, str]) -> Remark:
         raise RefusedEditError(
             f"The link at {source}:{edge.span.line + 1} could not name {wanted}. Choose a plainer name."
         )
-    message = f"'{edge.written}' cannot be written so that it still leads to its place in '{wanted}'."
+    message = (
+        f"By the rules of this file's site, no form of '{edge.written}' leads to its place in '{wanted}'."
+    )
     return Remark(source, edge.written_at.line, message)
 
 

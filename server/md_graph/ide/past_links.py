@@ -44,7 +44,7 @@ class PastLinks:
 
     def meanings(self, reference: Reference, places: list[str]) -> Iterator[Meaning]:
         """Every file that the link's path has led to. `places` are where its text has stood."""
-        _, edge, _ = reference
+        edge = reference.edge
         for past in self._pasts(link_key(edge.kind, edge.destination) or ""):
             for place in places:
                 target = self.read_from(reference, place, past)

@@ -21,6 +21,7 @@ from md_graph.text import caseless
 
 _MAX_PROBLEMS = 10
 _MAX_OTHER_FILES = 3
+_MAX_FILES_WITH_HEADING = 30
 _LIKELY_TYPO = 80  # The similarity, out of 100, from which another name is offered before a new file.
 
 
@@ -87,7 +88,8 @@ class FixFinder:
         typos = nearest(fragment, by_name, cutoff=90)
         yield from (Aim(target.path, by_name[name]) for name in typos)
         indexed = self.certain.sections.files_by_heading.get(caseless(fragment), ())
-        others = {*indexed, *self._view.documents.opened} - {target.path}
+        is_telling = len(indexed) <= _MAX_FILES_WITH_HEADING  # Unlike the "Summary" of every page.
+        others = {*(indexed if is_telling else ()), *self._view.documents.opened} - {target.path}
         aims: list[Aim] = []
         for path in sorted(others, key=lambda path: (relative(path, parent(target.path)).count("/"), path)):
             there = self._view.resolver.resolve_fragment(source, edge.kind, Target("found", path), fragment)

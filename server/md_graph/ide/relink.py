@@ -11,11 +11,13 @@ from md_graph.links.destination import lookup_text, split
 from md_graph.links.resolver import Resolver
 from md_graph.links.tree import ChangedTree, moved_path
 from md_graph.model import Anchor, Name, Span, TextEdit
+from md_graph.paths import join, parent, relative
 from md_graph.query.graph import Reference
 from md_graph.query.view import View
 
 # Mending a wiki link in a heading changes that heading's anchor, and links to it may stand in headings too.
 _MAX_ROUNDS = 4
+_PLAIN_KINDS = ("inline", "reference", "definition", "html")
 
 
 def apply_edits(lines: Sequence[str], edits: Iterable[TextEdit]) -> str:
@@ -103,7 +105,8 @@ class Relinker:
             link_edits = self._edits_for(writer, reference)
             if link_edits is None:
                 self.failures.append(reference)
-            elif link_edits:
+                link_edits = self._as_plain_path(writer, reference)
+            if link_edits:
                 edits.setdefault(reference.source, []).extend(link_edits)
                 if is_part_of_anchor(self._view, reference):
                     self._watch_anchors_of(reference.source)
@@ -124,6 +127,17 @@ class Relinker:
                 if now.reaches(moved_path(target.path, self._moves)):
                     return True
         return False
+
+    def _as_plain_path(self, writer: LinkWriter, reference: Reference) -> list[TextEdit] | None:
+        """A link that its site cannot publish still works in an editor and on the code host."""
+        source, edge, target = reference
+        written = split(edge.kind, edge.destination)[0]
+        if edge.kind not in _PLAIN_KINDS or not written or join(parent(source), written) != target.path:
+            return None
+        wanted, folder = moved_path(target.path, self._moves), parent(moved_path(source, self._moves))
+        if join(folder, written) == wanted:
+            return None
+        return writer.path_edits(reference, relative(wanted, folder))
 
     def _is_rewritten_by_user(self, reference: Reference) -> bool:
         place = reference.edge.written_at

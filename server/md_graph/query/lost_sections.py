@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from md_graph.index.anchor_lookup import files_by_heading
@@ -13,7 +15,7 @@ from md_graph.model import Anchor, Section
 from md_graph.query.git_past import Revision
 from md_graph.query.view import View
 from md_graph.query.whereabouts import Whereabouts
-from md_graph.syntax.document import Document, parse
+from md_graph.syntax.document import Document, parse, split_lines
 from md_graph.text import caseless
 
 _VERSIONS_READ = 10
@@ -41,6 +43,8 @@ class LostSections:
         self._view = view
         self._whereabouts = whereabouts
         self._lost_since = functools.cache(self._compare_with_blob)
+        self._changed_text = functools.cache(self._find_changed_text)
+        self._anchors = functools.lru_cache(maxsize=4)(view.documents.anchors)
         self._origins = functools.cache(self._find_origins)
         self.heir = functools.cache(self._find_heir)
 
@@ -56,19 +60,30 @@ class LostSections:
                 return heir
         return None
 
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Fetches these files' earlier versions in one call to git."""
+        revisions = (each for path in paths for _, each in self._revisions_of(path)[:_VERSIONS_READ])
+        self._whereabouts.git.texts({revision.old_blob for revision in revisions})
+
     def origins(self, path: str, line: int) -> set[str]:
         """The other files that the section at `line` was cut from."""
-        document = self._view.documents.get(path)
-        sections = [section for section in document.sections if section.line <= line] if document else []
-        return self._origins(path, sections[-1]) if sections and sections[-1].level else set()
+        anchors = self._anchors(path) or ()
+        above = [anchor for anchor in anchors if anchor.kind == "heading" and anchor.line <= line]
+        return self._origins(path, above[-1]) if above else set()
 
-    def _find_origins(self, path: str, section: Section) -> set[str]:
-        document = self._view.documents.get(path)
-        suspects = [*self._history_by_title.get(section.title, ()), *self._cut_in_same_commits(path, section)]
+    def _find_origins(self, path: str, heading: Anchor) -> set[str]:
+        suspects = [
+            *self._history_by_title.get(heading.title, ()),
+            *self._cut_in_same_commits(path, heading.title),
+        ]
+        document = self._view.documents.get(path) if suspects else None
+        if document is None:
+            return set()
+        sections = [section for section in document.sections if section.line == heading.line]
         return {
             self._whereabouts.files.get(other) or other
             for other, lost in suspects
-            if document and not lost.heir and is_section_of(lost, document, section)
+            if not lost.heir and any(is_section_of(lost, document, section) for section in sections)
         } - {path}
 
     @functools.cached_property
@@ -79,16 +94,25 @@ class LostSections:
                 found.setdefault(lost.section_title, []).append((change.path, lost))
         return found
 
-    def _cut_in_same_commits(self, path: str, section: Section) -> Iterator[tuple[str, LostAnchor]]:
-        git = self._whereabouts.git
-        for number, _ in self._revisions_of(path)[: _EARLIER_COMMITS + 1]:
-            others = [each for each in git.commits[number] if self._view.documents.is_document(each.old_path)]
-            others = [each for each in others if each.old_blob][:_FILES_READ_PER_COMMIT]
-            texts = git.texts([each.old_blob for each in others])
+    def _cut_in_same_commits(self, path: str, title: str) -> Iterator[tuple[str, LostAnchor]]:
+        """What other documents lost in the commits that gave `path` a heading with this title."""
+        git, is_document = self._whereabouts.git, self._view.documents.is_document
+        for number, revision in self._revisions_of(path)[: _EARLIER_COMMITS + 1]:
+            if revision.old_blob and not _has_word_of(title, self._changed_text(path, revision.old_blob)):
+                continue
+            others = [each for each in git.commits[number] if each.old_blob and is_document(each.old_path)]
+            others = others[:_FILES_READ_PER_COMMIT]
+            git.texts([each.old_blob for each in others])
             for other in others:
-                if section.title in texts.get(other.old_blob, ""):
-                    now = self._whereabouts.files.get(other.old_path) or other.old_path
+                now = self._whereabouts.files.get(other.old_path) or other.old_path
+                if _has_word_of(title, self._changed_text(now, other.old_blob)):
                     yield from ((now, lost) for lost in self._lost_since(now, other.old_blob))
+
+    def _find_changed_text(self, path: str, blob: str) -> str:
+        """The lines that only one of the two versions has. It spares most parses of the old one."""
+        old = Counter(split_lines(self._whereabouts.git.texts([blob]).get(blob, "")))
+        new = Counter(self._view.documents.lines(path))
+        return caseless("\n".join((old - new) + (new - old)))
 
     def _changes_of(self, path: str) -> list[Change]:
         paths = (path, *self._whereabouts.former_paths(path))
@@ -106,9 +130,10 @@ class LostSections:
         return loss
 
     def _loss_in_git(self, path: str, name: str) -> _Loss | None:
-        revisions = self._revisions_of(path)[:_VERSIONS_READ]
-        self._whereabouts.git.texts([revision.old_blob for _, revision in revisions])  # In one call to git.
-        for number, revision in revisions:
+        self.read_ahead([path])
+        for number, revision in self._revisions_of(path)[:_VERSIONS_READ]:
+            if not revision.old_blob or not _has_word_of(name, self._changed_text(path, revision.old_blob)):
+                continue
             if lost := _named(self._lost_since(path, revision.old_blob), name):
                 return _Loss(lost, commit=number)
         return None
@@ -168,6 +193,11 @@ class LostSections:
             for number, revision in revisions[:_VERSIONS_READ]
             if number >= loss.commit - (_EARLIER_COMMITS if revision.old_blob else 0)
         )
+
+
+def _has_word_of(name: str, text: str) -> bool:
+    words = re.findall(r"[^\W\d_]+", caseless(name))
+    return not words or any(word in text for word in words)
 
 
 def _recorded(change: Change) -> list[LostAnchor]:
