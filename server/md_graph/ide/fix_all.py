@@ -14,7 +14,7 @@ from md_graph.query.graph import Reference
 from md_graph.query.view import View
 
 # Each guess compares a name with every file's.
-_GUESSED_PROBLEMS = 200
+_GUESSED_PROBLEMS = 100
 
 
 def plan_fixes(view: View, paths: Iterable[str] | None, *, for_editor: bool = True) -> Plan:

@@ -34,7 +34,10 @@ def broken_symbolic_links(root: Path, found: Survey, moves: Mapping[str, str]) -
 
 
 def _named_by(root: Path, link: str, text: str) -> str:
-    return Path(os.path.relpath(root / parent(link) / text, root)).as_posix()
+    target = root / parent(link) / text.removeprefix("\\\\?\\")  # How Windows spells an absolute target.
+    if target.drive.lower() != root.drive.lower():
+        return target.as_posix()
+    return Path(os.path.relpath(target, root)).as_posix()
 
 
 def stale_site_folders(view: View, links: AllLinks, moves: Mapping[str, str]) -> Iterator[Remark]:
