@@ -105,11 +105,16 @@ class JekyllAddresses(TemplatedSite):
             match = find.file(self.sources[0], name)
             if match and self._is_copied(find, match.path):
                 return match._replace(form="route")
-        others = find.remember("other pages", lambda: self._other_pages(find))
-        route, file = others.get(without_ending(url), ("", ""))
-        if file and is_same_address(url, route):
+        file = self._other_page(find, url)
+        # Backlinks find a file that is not Markdown by its name alone, so under another name it is undecided.
+        if file and file_name(without_ending("/" + file)) == file_name(without_ending(url)):
             return Match(file, form="route")
         return self._in_collection(find, path)
+
+    def _other_page(self, find: Finder, url: str) -> str | None:
+        pages = find.remember("other pages", lambda: self._other_pages(find))
+        route, file = pages.get(without_ending(url), ("", None))
+        return file if is_same_address(url, route) else None
 
     def _in_collection(self, find: Finder, path: str) -> Match | None:
         """A file that is copied from a collection's folder."""
@@ -145,7 +150,7 @@ class JekyllAddresses(TemplatedSite):
         path = url.removeprefix(self.base)
         stem, dot, suffix = path.rpartition(".")
         sources = (find.file(self.sources[0], stem + each) for each in _COMPILED.get(dot + suffix, ()))
-        if _GENERATED_FILE.fullmatch(path) or any(sources):
+        if _GENERATED_FILE.fullmatch(path) or any(sources) or self._other_page(find, url):
             return miss._replace(doubt=GENERATED)
         if self.has_theme and path.startswith("assets/") and dot + suffix in _COMPILED:
             return miss._replace(doubt=THEME)

@@ -17,7 +17,7 @@ from md_graph.publishers.sphinx_labels import BUILT_IN, FILE_SUFFIX, OTHER_FORMA
 from md_graph.publishers.sphinx_settings import literal_values
 from md_graph.syntax.dialect import Dialect
 from md_graph.syntax.document import Document
-from md_graph.syntax.myst import myst
+from md_graph.syntax.myst import docutils_id, myst
 
 _SUFFIXES = (".md", ".rst", ".ipynb")
 _WRITES_PAGES = re.compile(r"autosummary|autodoc2|autoapi|apidoc|gallery|exhale|sphinx_tags|ablog")
@@ -174,7 +174,7 @@ class Sphinx(SphinxLabels):
         if re.fullmatch(r"id\d+|equation-.+", fragment):
             return _MADE_BY_SPHINX
         text = find.text(page) or ""
-        if _INCLUDES_RST.search(text):
+        if docutils_id(fragment) == fragment and _INCLUDES_RST.search(text):
             return OTHER_FORMAT
         return self._object_doubt(fragment) if _DESCRIBES_OBJECTS.search(text) else None
 
