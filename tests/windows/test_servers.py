@@ -2,9 +2,10 @@ import os
 import shutil
 from urllib.parse import quote
 
+import mcp
 import pytest
 
-from tests.support.clients import eventually
+from tests.support.clients import COMMAND, eventually
 from tests.support.projects import run, write
 
 NOTES = "# Notes\r\n\r\nSee [the plan](docs/plan.md#goals).\r\n"
@@ -41,6 +42,16 @@ def test_an_editor_and_an_agent_share_a_draft_until_the_editor_ends(project, sta
     assert "No results" in agent.fresh("md_search", query="quokka")
     agent.process.stdin.close()
     assert agent.process.wait(30) == 0
+
+
+async def test_the_project_is_found_among_the_roots_that_vs_code_names(project, scratch):
+    async def list_roots(context):
+        return mcp.types.ListRootsResult(roots=[mcp.types.Root(uri=uri_as_vs_code_writes_it(project))])
+
+    server = mcp.StdioServerParameters(command=COMMAND, args=["serve", "--mcp"], cwd=scratch)
+    async with mcp.Client(server, list_roots_callback=list_roots) as client:
+        result = await client.call_tool("md_files", {})
+    assert result.content[0].text.startswith(f"Project: {project}\n")
 
 
 def test_an_answer_called_fresh_has_every_earlier_write(project, start_agent):
