@@ -29,6 +29,7 @@ def fixed(root):
         ("[[twin]]", ["[[x/twin]]", "[[y/twin]]"]),
         ("[text][lable]\n\n[label]: a.md", ["[text][label]"]),
         ("![x](absent.png)", []),
+        ("![x](guide/install.jpg)", ["![x](guide/install.png)"]),
         ("[[instlal]]", ["[[install]]", "instlal.md"]),
         ("[x](guide/page.md)", ["guide/page.md"]),
         ("[x](x/twin.md#linux)", ["[x](guide/install.md#linux)"]),
@@ -36,6 +37,7 @@ def fixed(root):
 )
 def test_fixes(root, link, expected):
     write(root, {"a.md": link, "guide/install.md": "## Linux\n", "x/twin.md": "", "y/twin.md": ""})
+    write(root, {"guide/install.png": "", "guide/installs.py": ""})
     assert fixed(root) == expected
 
 

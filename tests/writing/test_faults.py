@@ -161,3 +161,13 @@ def test_a_running_move_is_not_unfinished_and_keeps_a_second_one_out(root):
     assert "unfinished" not in run("check", cwd=root).err
     assert paused.finish()[0] == 0
     assert_tree(root, AFTER)
+
+
+def test_a_killed_fix_is_resumed_too(root):
+    write(root, {"t.md": ""} | dict.fromkeys(PAGES, "[t](T.md)\n"))
+    paused = Paused("third rewrite", "check", "--fix", cwd=root)
+    paused.process.kill()
+    paused.finish()
+    append(root / "d.md", b"Mine.\n")
+    assert run("mv", "--resume", cwd=root).status == 0
+    assert_tree(root, {"t.md": b""} | dict.fromkeys(PAGES, b"[t](t.md)\n") | {"d.md": b"[t](t.md)\nMine.\n"})

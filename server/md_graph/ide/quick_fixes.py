@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from md_graph.ide.certain_fixes import CertainFixes, Fix
@@ -123,7 +124,9 @@ class FixFinder:
 
     def _find_similar_paths(self, expected: str, is_page: bool) -> list[str]:
         if not is_page:
-            return nearest_paths(expected, self._assets)
+            stem, suffix = posixpath.splitext(expected)
+            akin = [path for path in self._assets if path.endswith(suffix) or path.startswith(f"{stem}.")]
+            return nearest_paths(expected, akin)
         by_name = self._documents_by_name
         names = nearest(self._bare_name(expected), by_name, cutoff=_LIKELY_TYPO)
         namesakes = [path for name in names for path in nearest(expected, by_name[name], cutoff=0)]
