@@ -29,6 +29,7 @@ from md_graph.syntax.slugs import github_slug
 
 _OFFERED_FILES = 5
 _MAX_NAME_LENGTH = 60
+_ANCHOR_LINE = re.compile(r"\([^()]+\)=\s*|(?:<(?:a|span) (?:id|name)=[^<>]*>(?:</\w+>)?\s*)+")
 _NOT_IN_NOTE_NAMES = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]')
 
 
@@ -78,8 +79,25 @@ def plan_section_move(view: View, path: str, line: int, destination: str) -> Pla
     is_new = destination not in view.documents.opened and not os.path.lexists(view.root / destination)
     receiver = _checked_receiver(view, path, destination, is_new)
     section = next(section for section in source.sections if section.level and section.line == heading.line)
-    cut = Cut(source, range(section.line, section.tree_last_line + 1), receiver)
+    cut = Cut(
+        source,
+        range(_start_of(source, section.line), _start_of(source, section.tree_last_line + 1)),
+        receiver,
+    )
     return _SectionMove(view, path, source, destination, receiver, cut, is_new).plan()
+
+
+def _start_of(document: Document, heading_line: int) -> int:
+    """A section begins with the labels and empty anchors that stand above its heading to name it."""
+    start = heading_line
+    if heading_line > document.last_line:
+        return start
+    for line in reversed(range(heading_line)):
+        if _ANCHOR_LINE.fullmatch(document.lines[line]):
+            start = line
+        elif document.lines[line].strip():
+            break
+    return start
 
 
 def _checked_receiver(view: View, path: str, destination: str, is_new: bool) -> Document:
