@@ -39,7 +39,10 @@ def verdict(root, files, destination):
 
 WEBPACK_PLUGIN = "plugins: [() => ({name: 'a', configureWebpack() {}})]"
 ROUTE_PLUGIN = "plugins: [() => ({name: 'a', contentLoaded() {}})]"
-REDIRECTS = {"static/_redirects": "/old/* /docs/:splat\n/out https://a.example 302\n/* /index.html 200\n"}
+REDIRECTS = {
+    "static/_redirects": "/old/* /docs/:splat\n/out https://a.example 302\n/* /index.html 200\n",
+    "src/pages/index.md": "",
+}
 VERCEL = {"vercel.json": '{"redirects": [{"source": "/b", "destination": "/a"}]}'}
 TABLE = {"docs/a.md": "import Rows from '@site/src/components/Table';\n\n<Rows />\n"}
 CATEGORY = {"docs/b/_category_.yml": "link:\n  type: generated-index\n  slug: /all\n"}
@@ -64,6 +67,7 @@ CASES = {
     "computed locales": (docusaurus("i18n: load()"), "/pt-BR/docs/a", "a.md"),
     "a host's redirect": (docusaurus() | REDIRECTS, "/old/a#part", "a.md"),
     "a host's redirect to nothing": (docusaurus() | REDIRECTS, "/old/gone", "broken"),
+    "a host's redirect of everything": (docusaurus() | REDIRECTS, "/gone", "broken"),
     "a host's redirect to another site": (docusaurus() | REDIRECTS, "/out", "redirect"),
     "a page that git ignores": (docusaurus() | {".gitignore": "docs/api/\n"}, "/docs/api/b", "generated"),
     "a page in code": (docusaurus() | {"src/pages/b/index.tsx": ""}, "/b", "index.tsx"),
