@@ -13,10 +13,15 @@ from benchmarks.common import print_header, print_row, unpack
 from benchmarks.sites import truth, verdicts, written
 
 RECORDED = Path(__file__).parents[2] / "tests" / "data" / "sites"
-_AGREEMENTS = ("Followed to the same place", "Broken, and reported", "Generated, and not reported")
+_AGREEMENTS = (
+    "Followed to the same place",
+    "Followed into an included file",
+    "Broken, and reported",
+    "Generated, and not reported",
+)
 
 
-def difference(outcome, verdict):
+def difference(root, outcome, verdict):
     if outcome.broken:
         return "Broken, and reported" if verdict.report else "Broken, but not reported"
     if verdict.report:
@@ -25,6 +30,9 @@ def difference(outcome, verdict):
         return "Generated, and not reported"
     if verdict.target is None:
         return "Works, but not followed"
+    is_in_other_file = verdict.target != outcome.target and outcome.line is None
+    if is_in_other_file and Path(verdict.target).stem in written.read(root, outcome.target):
+        return "Followed into an included file"
     if verdict.target != outcome.target or outcome.line not in (None, verdict.line):
         return "Followed to another place"
     return "Followed to the same place"
@@ -34,7 +42,7 @@ def compare(name, root, outcomes):
     found, _ = verdicts.ask(root, outcomes)
     counts = Counter()
     for link, outcome in outcomes.items():
-        kind = difference(outcome, found[link])
+        kind = difference(root, outcome, found[link])
         counts[kind] += 1
         if kind not in _AGREEMENTS:
             line, _ = written.position(written.read(root, link.path), link.at)
