@@ -49,7 +49,7 @@ def peeked_count(code: Workbench) -> str:
 
 @pytest.mark.parametrize(
     ("line", "column", "name", "reason"),
-    [(3, 6, "two.md", "exists"), (3, 19, "second", "defined already"), (1, 4, "???", "anchor")],
+    [(3, 6, "two.md", "exists"), (3, 19, "second", "defined already"), (1, 4, "???", "could not name")],
     ids=["path", "label", "heading"],
 )
 def test_a_refused_rename_is_final(code: Workbench, line: int, column: int, name: str, reason: str) -> None:
@@ -69,8 +69,8 @@ def test_what_we_cannot_rename_is_not_left_to_another_provider(code: Workbench) 
 def test_a_rename_spares_and_names_a_file_that_is_not_utf8(code: Workbench) -> None:
     code.open("latin/t.md", 1, 5)
     code.rename("New")
-    eventually(lambda: code.saved("latin/plain.md"), ["[t](t.md#new)\n"])
     eventually(lambda: ["latin/cafe.md:1" in message for message in code.notifications()], [True])
+    eventually(lambda: code.saved("latin/plain.md"), ["[t](t.md#new)\n"])
     assert (code.project / "latin/cafe.md").read_bytes() == scenes.LATIN_1
 
 
