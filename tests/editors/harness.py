@@ -17,7 +17,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 SERVER_FOLDER = Path(sys.executable).parent
-PATIENCE_SECONDS = int(os.environ.get("MD_GRAPH_EDITOR_PATIENCE", "60"))
+PATIENCE_SECONDS = int(os.environ.get("MD_GRAPH_EDITOR_PATIENCE", "120"))
 
 HOSTILE_TITLE = "<img src=x onerror=alert(1)> $(bug) </script>"
 

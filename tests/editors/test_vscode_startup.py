@@ -65,6 +65,7 @@ def test_first_move_mends_links_and_the_graph_survives_a_reload(browser: Browser
     (home / "bin/md-graph").symlink_to(server_command())
     settings: dict[str, object] = {"mdGraph.serverPath": "~/bin/md-graph"}
     with start_vscode(browser, project, home, settings=settings, with_server=False) as code:
+        code.wait_for_activation()
         eventually(code.status, "md-graph: fresh")
         assert code.page.locator(".tab").count() == 0
         code.rename_in_explorer("old", "new")
@@ -101,6 +102,7 @@ def test_several_folders_one_of_them_with_other_extensions(browser: Browser, tmp
     workspace = tmp_path / "both.code-workspace"
     workspace.write_text(json.dumps({"folders": [{"path": "north"}, {"path": "south"}]}))
     with start_vscode(browser, tmp_path, tmp_path / "home", workspace_file=workspace) as code:
+        code.wait_for_activation()
         eventually(code.status, "md-graph: fresh")
         code.open("paper.qmd", 1, 6)
         code.page.locator(".monaco-editor .detected-link").wait_for()

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 VSIX = REPOSITORY / "editors/vscode/md-graph.vsix"
 PICKER_TIMEOUT_MS = 10_000
 KEY_DELAY_MS = 80
+SEARCH_ABANDONED = "Not activating extension 'md-graph.md-graph': Timed out while searching"
+MAX_RELOADS = 3
 
 SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -59,6 +61,7 @@ class Workbench:
     page: Page
     project: Path
     pid: int
+    logs: Path
 
     def press(self, *keys: str) -> None:
         for key in keys:
@@ -155,6 +158,23 @@ class Workbench:
     def status(self) -> str:
         return "".join(texts(self.page.locator(".statusbar-item", has_text="md-graph:")))
 
+    def wait_for_activation(self) -> None:
+        """With no file open. VS Code gives up its search for Markdown after 7 s, as it may on a busy machine."""
+        reloads = 0
+
+        def is_decided() -> bool:
+            return bool(self.status()) or self._abandoned_searches() > reloads
+
+        eventually(is_decided)
+        while not self.status():
+            reloads += 1
+            assert reloads <= MAX_RELOADS, SEARCH_ABANDONED
+            self.page.reload()
+            eventually(is_decided)
+
+    def _abandoned_searches(self) -> int:
+        return sum(log.read_text().count(SEARCH_ABANDONED) for log in self.logs.rglob("remoteexthost.log"))
+
     def notifications(self) -> list[str]:
         return texts(self.page.locator(".notifications-toasts .notification-list-item-message"))
 
@@ -226,7 +246,7 @@ def start_vscode(
         opened = {"workspace": workspace_file} if workspace_file else {"folder": project}
         page.goto(f"{address}/?{urlencode(opened)}")
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
-        yield Workbench(page, project, pid)
+        yield Workbench(page, project, pid, home / "data/logs")
 
 
 @contextmanager

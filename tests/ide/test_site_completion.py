@@ -28,6 +28,7 @@ SITES = {
         ("vitepress", "docs/new.md", "[a](/guide/dough) [b](/reference/ov", "/reference/oven"),
         ("starlight", "src/content/docs/new.md", "[a](clean", "/care/"),
         ("starlight", "src/content/docs/new.md", "[a](mount", "/reference/mount-types/"),
+        ("starlight", "src/content/docs/index.mdx", "[a](/", "/care/"),
         ("sphinx", "docs/new.md", "{doc}`setup/wat", "setup/water"),
         ("sphinx", "docs/new.md", "(own-label)=\n# New\n\n{ref}`text <own-", "own-label"),
     ],

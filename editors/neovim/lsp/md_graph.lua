@@ -22,6 +22,14 @@ return {
     end,
   },
 
+  handlers = {
+    -- Neovim 0.11 only echoes these, where the next message would wipe a warning about unmended links.
+    ["window/showMessage"] = function(_, params)
+      local is_warning = params.type <= vim.lsp.protocol.MessageType.Warning
+      vim.notify(params.message, is_warning and vim.log.levels.WARN or vim.log.levels.INFO)
+    end,
+  },
+
   -- Neovim clears only the diagnostics of attached buffers, and a check also reports closed files.
   on_exit = vim.schedule_wrap(function(_, _, client_id)
     local namespace = require("md-graph.server").namespaces[client_id]

@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from md_graph.cli.graph_page import render_page
-from md_graph.cli.output import opened, print_json, print_text, storage_for
+from md_graph.cli.output import opened, print_json, print_text
 from md_graph.project.root import project_or_folder
 from md_graph.query.navigate import link_graph
 from md_graph.text import printable
+from md_graph.workspace import storage_for
 
 
 @click.command()

@@ -38,13 +38,17 @@ class PathCompleter:
         self._offered = {source}
 
     def suggestions(self) -> Iterator[Suggestion]:
-        """Each file once: first those in the typed folder, then those that fit by name or route."""
+        """Each file once: those in the typed folder, then those that fit by name. Routes come before both."""
+        if self._habit.form == "route":
+            yield from self._by_name_or_route()
         if self._folder or self._habit.start != "/":
             yield from self._in_folder()
+        if self._habit.form != "route":
+            yield from self._by_name_or_route()
+
+    def _by_name_or_route(self) -> Iterator[Suggestion]:
         for path in self._elsewhere():
-            if path in self._offered or not self._is_wanted(path):
-                continue
-            if spelled := self._spell(path):
+            if path not in self._offered and self._is_wanted(path) and (spelled := self._spell(path)):
                 yield self._file(path, spelled, spelled)
 
     def _in_folder(self) -> Iterator[Suggestion]:
