@@ -159,7 +159,7 @@ class Workbench:
         return "".join(texts(self.page.locator(".statusbar-item", has_text="md-graph:")))
 
     def wait_for_activation(self) -> None:
-        """With no file open. VS Code gives up its search for Markdown after 7 s, as it may on a busy machine."""
+        """With no file open. On a busy machine, VS Code may give up its search for Markdown."""
         reloads = 0
 
         def is_decided() -> bool:

@@ -28,7 +28,6 @@ SITES = {
         ("vitepress", "docs/new.md", "[a](/guide/dough) [b](/reference/ov", "/reference/oven"),
         ("starlight", "src/content/docs/new.md", "[a](clean", "/care/"),
         ("starlight", "src/content/docs/new.md", "[a](mount", "/reference/mount-types/"),
-        ("starlight", "src/content/docs/index.mdx", "[a](/", "/care/"),
         ("sphinx", "docs/new.md", "{doc}`setup/wat", "setup/water"),
         ("sphinx", "docs/new.md", "(own-label)=\n# New\n\n{ref}`text <own-", "own-label"),
     ],
@@ -37,3 +36,10 @@ def test_the_first_item_is_in_the_sites_style(at_cursor, root, site, path, typed
     write(root, SITES[site]["files"])
     items, _ = at_cursor(complete, f"//- {path}\n{typed}$0\n")
     assert items[0].text == expected
+
+
+def test_pages_come_before_public_files(at_cursor, root):
+    write(root, SITES["starlight"]["files"])
+    items, _ = at_cursor(complete, "//- src/content/docs/new.md\n[a](/$0\n")
+    texts = [item.text for item in items]
+    assert "/care/" in texts and texts[-1] == "/sky.png"
