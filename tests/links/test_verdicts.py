@@ -1,11 +1,13 @@
 """Finding sites, and which links are resolved, broken or undecided."""
 
 import os
+import re
 
 import pytest
 
 from md_graph.errors import ConfigError
 from md_graph.project.config import load_config
+from md_graph.publishers import PUBLISHERS
 from md_graph.query.check import check
 from tests.support.projects import ask, write
 
@@ -163,3 +165,10 @@ def test_a_change_of_settings_reaches_a_running_editor(root, start_editor):
 def test_a_wrong_setting_is_named(root, text, named):
     with pytest.raises(ConfigError, match=named):
         load_config(write(root, {CONFIG: text}))
+
+
+@pytest.mark.parametrize("publisher", PUBLISHERS, ids=lambda publisher: publisher.name)
+def test_the_list_of_publishers_agrees_with_each(publisher):
+    site = publisher.load()
+    assert (site.publisher, tuple(site.variants)) == (publisher.name, publisher.variants)
+    assert all(re.fullmatch(publisher.calls_for_it, marker.partition("/")[0]) for marker in site.markers)

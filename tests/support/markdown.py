@@ -104,7 +104,7 @@ documents = st.lists(line, max_size=14).map("\n".join)
 
 
 def dialect_of(flavor, path="page.md"):
-    publisher = FLAVORS[flavor]
+    publisher = FLAVORS[flavor].load()
     return publisher(**publisher.variants.get(flavor, {})).dialect(path)
 
 

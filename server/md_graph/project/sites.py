@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -11,13 +12,11 @@ from pathlib import Path
 
 from md_graph.paths import ancestors, is_outside, join, parent
 from md_graph.project.config import Config, SiteSetting
-from md_graph.publishers import DEFAULT_PUBLISHER, FLAVORS, PUBLISHERS
+from md_graph.publishers import DEFAULT_PUBLISHER, FLAVORS, PUBLISHERS, may_be_marker
 from md_graph.publishers.settings import FileState, Settings, file_state
 from md_graph.publishers.site import Site
 from md_graph.text import well_formed
 
-# The names that a watcher has to notice, because a site may come or go with them.
-MARKERS = frozenset(marker.partition("/")[0] for publisher in PUBLISHERS for marker in publisher.markers)
 # Settings down to this depth may claim any folder, as `website/` does `../docs`.
 # Deeper ones claim only what is below them.
 _SEARCHED_DEPTH = 3
@@ -47,6 +46,10 @@ class Sites:
             with self._lock:
                 site = self._by_folder[folder] = self._choose(folder)
         return site
+
+    @cached_property
+    def _default(self) -> Site:
+        return self._assumed(DEFAULT_PUBLISHER.load(), "")
 
     @cached_property
     def _sources(self) -> set[str]:
@@ -88,13 +91,13 @@ class Sites:
             key=lambda site: (site.is_generator or site in configured, len(site.source_of(folder) or "")),
             default=None,
         )
-        site = site or self._read(DEFAULT_PUBLISHER, "", "") or DEFAULT_PUBLISHER()
+        site = site or self._default
         if self._config.flavor and site not in configured:
             site = self._as_flavor(self._config.flavor, site, folder)
         return self._shared.setdefault(site, site)
 
     def _as_flavor(self, flavor: str, site: Site, folder: str) -> Site:
-        publisher = FLAVORS[flavor]
+        publisher = FLAVORS[flavor].load()
         if type(site) is not publisher:
             root = site.source_of(folder) or "" if publisher.is_generator else ""
             site = self._assumed(publisher, root)
@@ -103,7 +106,7 @@ class Sites:
         return dataclasses.replace(site, **publisher.variants.get(flavor, {}))
 
     def _configured(self, setting: SiteSetting) -> Site:
-        publisher = FLAVORS[setting.publisher]
+        publisher = FLAVORS[setting.publisher].load()
         site = self._assumed(publisher, setting.root)
         site = dataclasses.replace(
             site, is_strict=setting.is_strict, **publisher.variants.get(setting.publisher, {})
@@ -160,7 +163,7 @@ class Sites:
         try:
             with os.scandir(self._root / folder) as entries:
                 for entry in entries:
-                    if entry.name in MARKERS:
+                    if may_be_marker(entry.name):
                         markers.add(entry.name)
                     if entry.is_dir(follow_symlinks=False) and well_formed(entry.name) == entry.name:
                         subfolders.append(entry.name)
@@ -173,7 +176,7 @@ class Sites:
             present = self._list(folder)[0] if names is None else names
             settings = Settings(self._root, folder, "", self._seen)
             sites = []
-            for publisher in PUBLISHERS if present else ():
+            for publisher in _called_for(present):
                 markers = (name for name in publisher.markers if name.partition("/")[0] in present)
                 marker = next((name for name in markers if "/" not in name or settings.has_file(name)), None)
                 if marker and (site := self._read(publisher, folder, marker)):
@@ -184,3 +187,9 @@ class Sites:
                 site for site in sites if not site.is_generator and not (generators and site.doubts)
             ]
         return self._declared[folder]
+
+
+def _called_for(names: set[str]) -> Iterator[type[Site]]:
+    for publisher in PUBLISHERS if names else ():
+        if any(re.fullmatch(publisher.calls_for_it, name) for name in names):
+            yield publisher.load()

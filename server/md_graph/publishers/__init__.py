@@ -2,35 +2,51 @@
 
 from __future__ import annotations
 
-from md_graph.publishers.docusaurus import Docusaurus
-from md_graph.publishers.github import GitHub
-from md_graph.publishers.hugo import Hugo
-from md_graph.publishers.jekyll import Jekyll
-from md_graph.publishers.mdbook import MdBook
-from md_graph.publishers.mkdocs import MkDocs
-from md_graph.publishers.obsidian import Obsidian
-from md_graph.publishers.site import Site
-from md_graph.publishers.sphinx import Sphinx
-from md_graph.publishers.starlight import Starlight
-from md_graph.publishers.vitepress import VitePress
-from md_graph.publishers.website import Website
+import importlib
+import re
+from typing import TYPE_CHECKING, NamedTuple
 
+if TYPE_CHECKING:
+    from md_graph.publishers.site import Site
+
+
+class Publisher(NamedTuple):
+    """Importing them all would slow every command, so one is loaded only where a file's name calls for it."""
+
+    class_name: str  # In lower case, it is also the name of the publisher and of its module.
+    calls_for_it: str  # A pattern that matches the first part of each of its markers.
+    variants: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.class_name.lower()
+
+    def load(self) -> type[Site]:
+        site: type[Site] = getattr(importlib.import_module(f"{__name__}.{self.name}"), self.class_name)
+        return site
+
+
+_DATA, _SCRIPT = r"\.(?:toml|ya?ml|json)", r"\.[cm]?[jt]s"
+DEFAULT_PUBLISHER = Publisher("GitHub", r"_Sidebar\.md|_Footer\.md|\.git")
 # Where two claim the same folder, the earlier wins.
-PUBLISHERS: tuple[type[Site], ...] = (
-    Obsidian,
-    MkDocs,
-    MdBook,
-    Docusaurus,
-    VitePress,
-    Starlight,
-    Hugo,
-    Jekyll,
-    Sphinx,
-    Website,
-    GitHub,
+PUBLISHERS = (
+    Publisher("Obsidian", r"\.obsidian"),
+    Publisher("MkDocs", f"(?:mkdocs|zensical|properdocs){_DATA}", ("mkdocs-unicode",)),
+    Publisher("MdBook", r"book\.toml"),
+    Publisher("Docusaurus", rf"docusaurus\.config{_SCRIPT}"),
+    Publisher("VitePress", r"\.vitepress"),
+    Publisher("Starlight", rf"astro\.config{_SCRIPT}"),
+    Publisher("Hugo", f"(?:hugo|config){_DATA}|config"),
+    Publisher("Jekyll", f"_config{_DATA}"),
+    Publisher("Sphinx", r"conf\.py"),
+    Publisher(
+        "Website",
+        rf"(?:astro|next|nuxt|gatsby|eleventy|svelte)[.-]config{_SCRIPT}|\.eleventy\.js|\.vuepress|pelicanconf\.py"
+        rf"|(?:package|\.gitbook|mint|docs|docfx|_quarto|zola|myst){_DATA}",
+    ),
+    DEFAULT_PUBLISHER,
 )
-DEFAULT_PUBLISHER = GitHub
+FLAVORS = {name: publisher for publisher in PUBLISHERS for name in (publisher.name, *publisher.variants)}
 
-FLAVORS: dict[str, type[Site]] = {
-    name: publisher for publisher in PUBLISHERS for name in (publisher.publisher, *publisher.variants)
-}
+# Whether a site may come or go with a file or folder of this name.
+may_be_marker = re.compile("|".join(publisher.calls_for_it for publisher in PUBLISHERS)).fullmatch

@@ -11,8 +11,8 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
 from md_graph.paths import file_name
-from md_graph.project.sites import MARKERS
 from md_graph.project.walk import Listing
+from md_graph.publishers import may_be_marker
 from md_graph.sync.scope import Scope
 from md_graph.text import well_formed
 
@@ -93,7 +93,7 @@ class Watcher:
         if name == ".git":
             if comes_or_goes:
                 self.hints.add(None)
-        elif name == ".gitignore" or name in MARKERS or well_formed(path) != path:
+        elif name == ".gitignore" or may_be_marker(name) or well_formed(path) != path:
             self.hints.add(None)
         elif not is_folder:
             self.hints.add(path)
