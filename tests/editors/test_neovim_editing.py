@@ -103,6 +103,13 @@ def test_sections_move_to_a_new_and_to_a_named_file(vim: Neovim) -> None:
     assert "Clay." in (vim.project / "split/other.md").read_text()
 
 
+def test_mdx_is_served(vim: Neovim) -> None:
+    write(vim.project, {"mdx/page.mdx": "[home](../index.md)\n"})
+    vim.open("mdx/page.mdx", 1, 9)
+    vim.keys("<C-]>")
+    eventually(vim.place, ("index.md", 1))
+
+
 def test_a_listed_extension_is_served(vim: Neovim) -> None:
     files = {"quarto/paper.qmd": "[w](b.md#walrus)\n", "quarto/b.md": "\n# Walrus\n"}
     write(vim.project, files | {".md-graph/config.toml": 'extensions = [".qmd"]\n'})

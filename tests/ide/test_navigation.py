@@ -88,10 +88,10 @@ def test_workspace_symbols_know_aliases(root):
     assert len(ask(root, lambda view: workspace_symbols(view, "wind"))) == 1
 
 
-def test_an_included_heading_is_found_where_it_is_written(at_cursor):
+def test_an_included_heading_leads_to_its_page_and_previews_its_text(at_cursor):
     picture = "//- book.toml\n//- src/SUMMARY.md\n[a](a.md) [b](b.md)\n//- src/a.md\n[x]($0b.md#part)\n"
-    picture += "//- src/b.md\n{{#include c.md}}\n//- src/c.md\n\n$1## Part\nText.\n"
-    found, marks = at_cursor(definition, picture)
-    assert (found.path, found.span.line) == (marks[1].path, marks[1].line)
+    picture += "//- src/b.md\n{{#include c.md}}\n//- src/c.md\n\n## Part\nText.\n"
+    found, _ = at_cursor(definition, picture)
+    assert (found.path, found.span.line) == ("src/b.md", 0)
     preview, _ = at_cursor(hover, picture)
     assert (preview.title, preview.paragraphs) == ("Part", ["Text."])

@@ -8,6 +8,11 @@ if vim.fn.has("nvim-0.11") == 0 then
   return
 end
 
+-- Neovim itself gives MDX no filetype, and without one no server starts.
+if not vim.filetype.match({ filename = "page.mdx" }) then
+  vim.filetype.add({ extension = { mdx = "markdown.mdx" } })
+end
+
 vim.lsp.enable("md_graph")
 
 local group = vim.api.nvim_create_augroup("md-graph", {})

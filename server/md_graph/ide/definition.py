@@ -19,11 +19,9 @@ def leads_to_file(view: View, target: Target) -> bool:
 
 
 def location_of(view: View, target: Target) -> Location:
-    """An anchor that a page includes is found where it is written."""
-    path, line = target.origin or (target.path, target.line)
-    if line is None:
-        return Location(path, Span(0, 0, 0, 0))
-    return Location(path, whole_line(view.documents.lines(path), line))
+    if target.line is None:
+        return Location(target.path, Span(0, 0, 0, 0))
+    return Location(target.path, whole_line(view.documents.lines(target.path), target.line))
 
 
 def definition(view: View, path: str, document: Document, line: int, column: int) -> Location | None:
@@ -57,10 +55,12 @@ def document_links(view: View, path: str, document: Document) -> Iterator[Clicka
         if is_external(link.lookup_kind, destination):
             yield ClickableLink(span, "https:" + destination if destination.startswith("//") else destination)
         elif leads_to_file(view, target := target_of(view, path, link)):
-            target_path, line = target.origin or (target.path, target.line)
-            yield ClickableLink(span, path=target_path, line=line)
+            yield ClickableLink(span, path=target.path, line=target.line)
 
 
 def needs_whole_index(view: View, path: str, document: Document) -> bool:
-    """A path is looked up on disk, but a name or a route only in the index."""
-    return view.tree.site(path).needs_names or any(link.kind == "wiki" for link in document.content.links)
+    """A path is found on disk. A name, a route, or the page that includes this file is only in the index."""
+    if view.tree.site(path).needs_names or any(link.kind == "wiki" for link in document.content.links):
+        return True
+    targets = (target for _, edge, target in view.graph.outbound(path) if edge.destination)
+    return any(target.is_broken or target.doubt for target in targets)

@@ -139,8 +139,8 @@ def _outbound(context: Context, reference: Reference) -> Json:
         link["undecided"] = target.doubt.detail
     if not target.is_file:
         return link
-    path, line = target.origin or (target.path, target.line)
-    return link | file_json(context, path) | {"title": _title(context, path), "line": line or 0}
+    place = {"title": _title(context, target.path), "line": target.line or 0}
+    return link | file_json(context, target.path) | place
 
 
 def graph(context: Context, params: Json) -> Json:
