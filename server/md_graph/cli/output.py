@@ -12,7 +12,6 @@ from typing import Any
 
 from md_graph.text import printable
 from md_graph.workspace import Storage, Workspace
-from md_graph.workspace import storage_for as storage_for
 
 # JSON escapes only the C0 controls, and terminals obey others too.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
