@@ -1,9 +1,11 @@
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from tests.support.clients import ReplyError, eventually
-from tests.support.projects import run, write
+from tests.support.projects import cache_file, run, write
 
 
 def spans(locations):
@@ -158,12 +160,8 @@ def test_the_outline_and_folding_need_no_index(root, start_editor):
     editor = start_editor(root)
     editor.open("a.md")
     assert editor.symbols("") == ["A"]
-    # Folders in place of the index's files: it can be neither read nor made anew.
-    for file in list((root / ".md-graph").glob("index*")):
-        file.unlink()
-        file.mkdir()
-    write(root, {"b.md": "", ".md-graph/config.toml": "not = [toml"})
-    eventually(lambda: editor.received("window/showMessage"))
+    with closing(sqlite3.connect(cache_file(root), timeout=60)) as database:
+        database.execute("ALTER TABLE files RENAME TO files_of_another_format")
     assert editor.request("textDocument/documentSymbol", editor.document("a.md"))[0]["name"] == "A"
     assert editor.request("textDocument/foldingRange", editor.document("a.md")) == [
         {"startLine": 0, "endLine": 2}
