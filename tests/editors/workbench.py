@@ -122,8 +122,12 @@ class Workbench:
         self.run(command)
         self.page.locator(".action-widget .monaco-list-row", has_text=title).wait_for()
         # The list ignores the pointer until it moves, so walk it with the keys.
-        while title not in self.page.locator(".action-widget .monaco-list-row.focused").inner_text():
-            self.press("ArrowDown")
+        rows = self.page.locator(".action-widget .monaco-list-row")
+        focused = self.page.locator(".action-widget .monaco-list-row.focused")
+        for _ in range(rows.count()):
+            if title not in focused.inner_text():
+                self.press("ArrowDown")
+        assert title in focused.inner_text()
         self.press("Enter")
 
     def saved(self, *paths: str) -> list[str | None]:

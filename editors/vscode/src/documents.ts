@@ -4,11 +4,11 @@ import * as vscode from "vscode";
 const STORED_SUFFIXES = "extraSuffixes";
 
 export class ServedDocuments {
-  /** Suffixes are remembered, so that the next window starts the server with the right selector. */
-  constructor(private readonly memory: vscode.Memento) {}
+  private readonly extraSuffixes: Set<string>;
 
-  private get extraSuffixes(): string[] {
-    return this.memory.get<string[]>(STORED_SUFFIXES, []);
+  /** Suffixes are remembered, so that the next window starts the server with the right selector. */
+  constructor(private readonly memory: vscode.Memento) {
+    this.extraSuffixes = new Set(memory.get<string[]>(STORED_SUFFIXES, []));
   }
 
   get selector() {
@@ -24,11 +24,13 @@ export class ServedDocuments {
     return vscode.languages.match(this.selector, document) > 0;
   }
 
-  /** Returns whether they differ from those in use. */
-  setExtraSuffixes(suffixes: string[]): boolean {
-    if (suffixes.join("/") === this.extraSuffixes.join("/")) return false;
-    void this.memory.update(STORED_SUFFIXES, suffixes);
-    return true;
+  /** Returns whether any is new. None is dropped: a server that has just started may not know them all yet. */
+  addExtraSuffixes(suffixes: string[]): boolean {
+    if (suffixes.join("/") !== this.memory.get<string[]>(STORED_SUFFIXES, []).join("/"))
+      void this.memory.update(STORED_SUFFIXES, suffixes);
+    const added = suffixes.filter((suffix) => !this.extraSuffixes.has(suffix));
+    for (const suffix of added) this.extraSuffixes.add(suffix);
+    return added.length > 0;
   }
 }
 

@@ -20,7 +20,12 @@ function markedSnippet({ snippet, snippetParts = [snippet] }: Hit): string {
   const [lead = "", ...rest] = snippetParts;
   const letters = [...lead];
   const isCut = rest.length > 0 && letters.length > LEAD;
-  const start = isCut ? `…${letters.slice(-LEAD).join("").replace(/^[!-~]* /, "")}` : lead;
+  const start = isCut
+    ? `…${letters
+        .slice(-LEAD)
+        .join("")
+        .replace(/^[!-~]* /, "")}`
+    : lead;
   return start + rest.map((part, index) => (index % 2 === 0 ? `«${part}»` : part)).join("");
 }
 

@@ -110,7 +110,7 @@ export class Server {
     client.onNotification(statusNotification, (status) => {
       if (client !== this.client) return;
       // A client's document selector is fixed when it starts.
-      if (status.state === "fresh" && this.documents.setExtraSuffixes(status.extensions ?? []))
+      if (status.state === "fresh" && this.documents.addExtraSuffixes(status.extensions ?? []))
         void this.restart();
       else this.setStatus(status);
     });
