@@ -163,14 +163,19 @@ def test_fix_all_in_a_file_and_in_the_workspace(code: Workbench) -> None:
 
 
 def test_sections_move_to_a_new_and_to_a_picked_file(code: Workbench) -> None:
+    # VS Code edits the files one by one, and a save may come in between.
+    def holders(text: str) -> list[str]:
+        paths = ["split/big.md", "split/cups.md", "split/other.md"]
+        return [path for path, saved in zip(paths, code.saved(*paths), strict=True) if text in (saved or "")]
+
     code.open("split/big.md", 7, 4)
     code.code_action("Refactor...", "cups.md")
     eventually(lambda: code.saved("split/links.md"), ["[p](big.md#pots) [c](cups.md#cups)\n"])
+    eventually(lambda: holders("Glass."), ["split/cups.md"])
     code.open("split/big.md", 3, 4)
     code.code_action("Refactor...", "another file")
     code.page.get_by_text("Move the section to", exact=True).wait_for()
     code.type("split/other")
     code.picker_rows().filter(has_text="split/other.md").click()
     eventually(lambda: code.saved("split/links.md"), ["[p](other.md#pots) [c](cups.md#cups)\n"])
-    assert "Glass." in (code.project / "split/cups.md").read_text()
-    assert "Clay." in (code.project / "split/other.md").read_text()
+    eventually(lambda: holders("Clay."), ["split/other.md"])
