@@ -39,7 +39,7 @@ def test_every_command_and_flag_is_documented():
 
 def test_every_setting_flavor_and_code_is_documented():
     assert {key.partition(".")[0] for key in first_column("configuration.md", "config.toml")} == set(KEYS)
-    assert set(first_column("links.md", "Flavors")) == set(FLAVORS)
+    assert set(first_column("links.md", "Publishers")) == set(FLAVORS)
     assert set(first_column("links.md", "Diagnostics")) == set(PROBLEM_CODES)
 
 

@@ -57,6 +57,9 @@ class Target(NamedTuple):
         return self.status == "found" and not (self.match and self.match.is_folder)
 
 
+_EXTERNAL = Target("external")
+
+
 class Resolver:
     """Remembers its answers, so it lives no longer than its view of the tree."""
 
@@ -78,7 +81,7 @@ class Resolver:
         if kind in ("undefined_reference", "footnote"):
             return self._undefined(source, kind)
         if is_external(kind, destination):
-            return self._own_address(kind, destination) if self._hosts else Target("external")
+            return self._own_address(kind, destination) if self._hosts else _EXTERNAL
         if not destination:
             return Target("undecided")
         target = self._resolve_from(source, kind, destination)
@@ -153,6 +156,8 @@ class Resolver:
 
     def _own_address(self, kind: LinkKind, destination: str) -> Target:
         """A link to a site's published address leads to the page, where the project has it."""
+        if not any(host in destination for host in self._hosts):
+            return _EXTERNAL
         path, fragment = split(kind, destination)
         host, url = web_address(path) or ("", "")
         for site in self._hosts.get(host, ()):
@@ -162,7 +167,7 @@ class Resolver:
                 if fragment:
                     target = self.resolve_fragment(target.path, "inline", target, fragment)
                 return _in_doubt(target, _OWN_ADDRESS) if target.problem and not site.is_strict else target
-        return Target("external")
+        return _EXTERNAL
 
     def _undefined(self, source: str, kind: LinkKind) -> Target:
         site, expansion = self.tree.site(source), self._expansion(source)

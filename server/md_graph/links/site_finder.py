@@ -14,6 +14,7 @@ from md_graph.publishers.addresses import is_same_address, without_ending
 from md_graph.publishers.finder import EntryKind
 from md_graph.publishers.site import Site
 from md_graph.syntax.document import Document
+from md_graph.syntax.front_matter import FrontMatter, front_matter_of
 from md_graph.text import nfc
 
 Value = TypeVar("Value")
@@ -105,6 +106,9 @@ class SiteFinder:
 
     def document(self, path: str) -> Document | None:
         return self._tree.document(path)
+
+    def front_matter(self, path: str) -> FrontMatter:
+        return self.remember(("front matter", path), lambda: front_matter_of(self.text(path) or ""))
 
     def text(self, path: str) -> str | None:
         return self._tree.text(path)

@@ -7,6 +7,7 @@ from typing import Literal, Protocol, TypeVar
 
 from md_graph.model import Match, NameKind
 from md_graph.syntax.document import Document
+from md_graph.syntax.front_matter import FrontMatter
 
 EntryKind = Literal["file", "folder", "symlink"]
 Value = TypeVar("Value")
@@ -40,6 +41,9 @@ class Finder(Protocol):
 
     def document(self, path: str) -> Document | None:
         """This parses the file. Ask only where a link would otherwise be reported."""
+
+    def front_matter(self, path: str) -> FrontMatter:
+        """Far cheaper than `document`."""
 
     def text(self, path: str) -> str | None:
         """Of any text file in the project."""

@@ -132,8 +132,8 @@ class Hugo(HugoAddresses):
         match = self._tree.get_page(find, page, path, by_name=by_name)
         if match is None:
             return None
-        for base in self.starts(find, source, "file_ref", path):
-            if find.is_document(path) and join(base, path) == match.path:
+        for base in self.starts(find, source, "file_ref", path) if find.is_document(path) else ():
+            if join(base, path) == match.path:
                 return match._replace(form="exact", base=base)
         if path.endswith("/") and find.route_of(match.path) == path:
             return match._replace(form="route")
@@ -178,8 +178,7 @@ class Hugo(HugoAddresses):
 
     def _from_draft(self, find: Finder, source: str, page: Page, path: str) -> Match | None:
         """From the address that the page would have."""
-        document = find.document(source)
-        values = front_matter_values(document.content.front_matter) if document else {}
+        values = front_matter_values(find.front_matter(source))
         url = follow(self.base + self.routing.address(page, values), path)
         return (self.served(find, url) if url else None) or find.file(parent(source), path)
 

@@ -92,7 +92,8 @@ class HugoAddresses(TemplatedSite):
     def is_published(self, find: Finder, page: str) -> bool:
         if self.source_of(page) is None:
             return True  # A file of `static`, which is copied.
-        return super().is_published(find, page) and not self._tree.is_hidden_from_above(find, page)
+        is_hidden_above = find.remember(("hidden", page), lambda: self._tree.is_hidden_from_above(find, page))
+        return super().is_published(find, page) and not is_hidden_above
 
     def served(self, find: Finder, url: str) -> Match | None:
         if page := find.route(url):

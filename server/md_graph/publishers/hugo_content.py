@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from md_graph.model import Match, without_suffix
@@ -32,6 +33,7 @@ class ContentTree(NamedTuple):
     languages: tuple[str, ...] = ("en",)
     ignored: tuple[str, ...] = ()
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - the tree is a small value
     def page(self, file: str) -> Page | None:
         """None for a file that Hugo does not read."""
         holding = [mount for mount in self.mounts if is_within(file, mount.source)]
@@ -63,7 +65,9 @@ class ContentTree(NamedTuple):
                 folders.append(start.path)
         for folder in folders:
             wanted = self._page_at(join(folder, path), "").path if has_suffix else join(folder, path)
-            if match := self._at(find, start.language, wanted):
+            if match := find.remember(
+                ("at", start.language, wanted), partial(self._at, find, start.language, wanted)
+            ):
                 return match
         if not by_name or "/" in path or ("." in path and not has_suffix):
             return None
@@ -93,7 +97,7 @@ class ContentTree(NamedTuple):
         for folder in ancestors(parent(file) if is_index else file):
             if not any(is_within(folder, mount.source) for mount in self.mounts):
                 break
-            if find.remember(("hides", folder), lambda: self._hides(find, folder)):  # noqa: B023 - called at once
+            if find.remember(("hides", folder), partial(self._hides, find, folder)):
                 return True
         return False
 
@@ -104,6 +108,5 @@ class ContentTree(NamedTuple):
         section = join(folder, "_index.md")
         if "_index.md" not in children or "cascade" not in (find.text(section) or ""):
             return False
-        document = find.document(section)
-        values = front_matter_values(document.content.front_matter) if document else {}
+        values = front_matter_values(find.front_matter(section))
         return is_hidden(values, "cascade.") and not any("target" in key for key in values)

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from md_graph.syntax.dialect import BlockRule
+from md_graph.syntax.front_matter import FENCED
 
 if TYPE_CHECKING:
     from markdown_it.parser_block import RuleFuncBlockType
@@ -15,12 +16,11 @@ if TYPE_CHECKING:
 _CONTAINER = re.compile(r'(?:!!!|\?\?\?\+?) *[\w-]+[^"]*(".*)?|===[+!]{0,2} +(".*)')
 _MARKDOWN_TAG = re.compile(r"""<\w[^<>]*\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s[^<>]*)?>[ \t]*""")
 _DEFINITION = re.compile(r"\[[^\[\]\n]+\]:[ \t]*\S")
-_FRONT_MATTER = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 def front_matter(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """YAML or TOML. The rule in mdit-py-plugins knows only YAML, and also fires inside a list item."""
-    found = None if line else _FRONT_MATTER.match(state.src)
+    found = None if line else FENCED.match(state.src)
     if found is None:
         return False
     token = state.push("front_matter", "", 0)

@@ -15,6 +15,7 @@ from md_graph.syntax.source import Source
 from md_graph.syntax.wiki import read_wiki_link
 from md_graph.text import well_formed
 
+FENCED = re.compile(r"(---+|\+\+\+)[ \t]*\n(.*?)^(?:\1-*|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _MAX_KEY_LENGTH = 200
 _MAX_SEPARATE_ENTRIES = 50
 _ENTRY = re.compile(r"^\w.*+(?:\n(?!\w).*+)*+", re.MULTILINE)  # A key at the margin, with the lines below it.
@@ -50,6 +51,12 @@ class FrontMatter:
     @property
     def summary(self) -> str:
         return " ".join(self.all("description", "summary"))
+
+
+def front_matter_of(text: str) -> FrontMatter:
+    """Without parsing the rest of the document."""
+    found = FENCED.match(text)
+    return read_front_matter(found[2], found[1], found[0].count("\n"), False)[0] if found else FrontMatter()
 
 
 def read_front_matter(
