@@ -130,7 +130,7 @@ class _SectionMove:
         is_new: bool,
     ) -> None:
         self._view, self._path, self._source = view, path, source
-        self._destination, self._receiver, self._cut, self._is_new = destination, receiver, cut, is_new
+        self._destination, self._cut, self._is_new = destination, cut, is_new
         texts = {
             path: apply_edits(source.lines, cut.source_edits([])),
             destination: apply_edits(receiver.lines, [cut.insertion([])]),

@@ -34,7 +34,7 @@ _SPACED_LETTER = rf"[^\W{UNSPACED}]"
 _PROBE = "md-graph-probe"
 
 
-class Mentions(NamedTuple):
+class UnlinkedMentions(NamedTuple):
     locations: list[Location]
     is_truncated: bool
 
@@ -44,19 +44,19 @@ class MentionedNote(NamedTuple):
     span: Span  # Of the mention.
 
 
-def unlinked_mentions(view: View, note: str) -> Mentions:
+def unlinked_mentions(view: View, note: str) -> UnlinkedMentions:
     names = _names_of(view, note)
     phrases = [phrase for name in names if (phrase := terms.phrase(name))]
     if not phrases:
-        return Mentions([], False)
+        return UnlinkedMentions([], False)
     indexed = FullText(view.reader).paths(" OR ".join(phrases))
     sources = sorted({*indexed, *view.documents.overridden} - {note})
     found: list[Location] = []
     for count, source in enumerate(sources):
         if len(found) > MAX_MENTIONS or count == _MAX_FILES:
-            return Mentions(found[:MAX_MENTIONS], True)
+            return UnlinkedMentions(found[:MAX_MENTIONS], True)
         found += [Location(source, span) for span in _mentions_in(view, source, names)]
-    return Mentions(found[:MAX_MENTIONS], len(found) > MAX_MENTIONS)
+    return UnlinkedMentions(found[:MAX_MENTIONS], len(found) > MAX_MENTIONS)
 
 
 def notes_mentioned_at(

@@ -17,10 +17,6 @@ class History(Queries):
     def __init__(self, reader: Reader) -> None:
         super().__init__(reader.history_connection())
 
-    def changes_before(self, until: float, since: float, limit: int = -1) -> list[Change]:
-        """Newest first, from `since` up to but not including `until`."""
-        return self.changes("at >= ? AND at < ? ORDER BY at DESC, id DESC LIMIT ?", since, until, limit)
-
     def changes_of(self, path: str) -> list[Change]:
         """Oldest first."""
         return self.changes("path = ? ORDER BY id", path)

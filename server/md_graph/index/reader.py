@@ -173,8 +173,10 @@ class Reader(Queries):
         sql = "SELECT name, line, kind, title FROM anchors WHERE file_id = ? ORDER BY ordinal"
         return [Anchor(*row) for row in self.rows(sql, file.id)]
 
-    def edges_from(self, path: str) -> list[Edge]:
-        return [edge for _, edge in self._edges("path = ? ORDER BY ordinal", path)]
+    def edges_from(self, path: str, *, with_web: bool = True) -> list[Edge]:
+        # Only the key of a web link holds a slash, after its host.
+        wanted = "" if with_web else "AND instr(ifnull(key, ''), '/') = 0"
+        return [edge for _, edge in self._edges(f"path = ? {wanted} ORDER BY ordinal", path)]
 
     def edges_with_keys(self, keys: Collection[str]) -> list[tuple[str, Edge]]:
         return self._edges(f"key > '' AND key {IN_LIST}", as_list(keys))

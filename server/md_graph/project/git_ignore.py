@@ -22,7 +22,7 @@ class UserSettings(NamedTuple):
 
     patterns: tuple[bytes, ...] = ()
     ignores_case: bool = False
-    lacks_git: bool = False
+    lacks_git: bool = False  # Tracked files are then unknown, so the cache must be another.
 
 
 class _Source(NamedTuple):

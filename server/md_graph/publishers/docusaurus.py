@@ -13,7 +13,7 @@ from md_graph.paths import has_suffix, join, parent, relative
 from md_graph.publishers import docusaurus_settings as reading
 from md_graph.publishers.addresses import as_base, host_and_base
 from md_graph.publishers.docusaurus_routes import doc_id, is_listing, page_slug
-from md_graph.publishers.docusaurus_settings import Collection, Locale
+from md_graph.publishers.docusaurus_settings import Locale, PageFolder
 from md_graph.publishers.docusaurus_sidebars import sidebar_entries
 from md_graph.publishers.docusaurus_syntax import Markup, read_markup
 from md_graph.publishers.finder import Finder
@@ -39,7 +39,7 @@ class Docusaurus(NpmSite):
     publisher = "docusaurus"
     markers = tuple(f"docusaurus.config.{suffix}" for suffix in ("ts", "mts", "cts", "js", "mjs", "cjs"))
 
-    collections: tuple[Collection, ...] = ()  # One for each of `sources`.
+    collections: tuple[PageFolder, ...] = ()  # One for each of `sources`.
     locales: tuple[Locale, ...] = ()
     are_locales_known: bool = True
     trailing_slash: bool | None = None
@@ -51,7 +51,7 @@ class Docusaurus(NpmSite):
         script = Script(settings, without_file=UNKNOWN)
         config = script.value
         plugins, locales = reading.content_plugins(script), reading.read_locales(script)
-        folders: dict[str, Collection] = {}
+        folders: dict[str, PageFolder] = {}
         for kind, options in plugins:
             for folder, collection in reading.collections(script, kind, options, locales):
                 folders.setdefault(folder, collection)
@@ -86,18 +86,18 @@ class Docusaurus(NpmSite):
         return self.markup.dialect(path)
 
     @functools.cached_property
-    def _by_folder(self) -> dict[str, Collection]:
+    def _by_folder(self) -> dict[str, PageFolder]:
         # With `flavor`, the project's root is one more source, which no plugin publishes.
         return dict(zip(self.sources, self.collections, strict=False))
 
-    def _collection_of(self, path: str) -> Collection | None:
+    def _collection_of(self, path: str) -> PageFolder | None:
         folder = self.source_of(path)
         return None if folder is None else self._by_folder.get(folder)
 
     def _locale_base(self, name: str) -> str:
         return self.base + next((locale.route for locale in self.locales if locale.name == name), "")
 
-    def _address(self, locale: str, collection: Collection, slug: str) -> str:
+    def _address(self, locale: str, collection: PageFolder, slug: str) -> str:
         base = self._locale_base(locale)
         url = base + collection.route[1:] + slug
         if self.trailing_slash is None or url == base:
@@ -127,7 +127,7 @@ class Docusaurus(NpmSite):
             return links_of(sidebar_entries(path, text), path, text)
         return super().links_in(path, text)
 
-    def _listed_by(self, sidebars: str) -> list[Collection]:
+    def _listed_by(self, sidebars: str) -> list[PageFolder]:
         return [each for each in self.collections if join(self.root, each.sidebars) == sidebars]
 
     def follow_entry(self, find: Finder, source: str, path: str) -> Match | Miss:
@@ -222,7 +222,7 @@ class Docusaurus(NpmSite):
             return super().served(find, self.base + rest)
         return match
 
-    def _slugs_in(self, below_base: str) -> Iterator[tuple[str, Collection, str]]:
+    def _slugs_in(self, below_base: str) -> Iterator[tuple[str, PageFolder, str]]:
         """The folders whose routes an address is below, each with the rest of the address."""
         first, _, rest = below_base.partition("/")
         is_locale = any(locale.name == first for locale in self.locales)

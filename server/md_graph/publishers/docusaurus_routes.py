@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from md_graph.model import without_suffix
 from md_graph.paths import file_name, join, parent
-from md_graph.publishers.docusaurus_settings import Collection
+from md_graph.publishers.docusaurus_settings import PageFolder
 from md_graph.publishers.docusaurus_sidebars import sidebar_items
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.javascript import read_settings
@@ -34,7 +34,7 @@ def _without_numbers(path: str) -> str:
     return "/".join(names)
 
 
-def doc_id(page: str, matter: FrontMatter, collection: Collection) -> str:
+def doc_id(page: str, matter: FrontMatter, collection: PageFolder) -> str:
     """`page` is its path in the collection."""
     stem = without_suffix(page)
     if collection.drops_numbers and matter.first("parse_number_prefixes") != "false":
@@ -42,7 +42,7 @@ def doc_id(page: str, matter: FrontMatter, collection: Collection) -> str:
     return posixpath.join(parent(stem), matter.first("id") or file_name(stem))
 
 
-def page_slug(page: str, matter: FrontMatter, collection: Collection) -> str:
+def page_slug(page: str, matter: FrontMatter, collection: PageFolder) -> str:
     """Its route below the collection's, without a slash at the start."""
     slug, stem = matter.first("slug"), without_suffix(page)
     if collection.kind == "docs" and not slug.startswith("/"):
@@ -60,7 +60,7 @@ def page_slug(page: str, matter: FrontMatter, collection: Collection) -> str:
     return f"{dated[2].replace('-', '/')}/{dated[1]}{dated[3]}" if dated else stem
 
 
-def is_listing(find: Finder, root: str, folder: str, collection: Collection, slug: str) -> bool:
+def is_listing(find: Finder, root: str, folder: str, collection: PageFolder, slug: str) -> bool:
     """Whether Docusaurus may make a page of tags, posts or a category there."""
     if collection.kind == "pages":
         return False

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from md_graph.paths import join, relative
 from md_graph.publishers.addresses import as_base
 from md_graph.publishers.javascript.values import ABSENT, FALSE, TRUE, UNKNOWN, Array, Function, Value
-from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
+from md_graph.publishers.npm.navigation import NavEntry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import Plugin, Script, hooks_in, is_literal_list, plugins_in, texts_in
 
@@ -32,7 +32,7 @@ _MARKDOWN_PLUGINS = (
 _PAGE_HOOKS = ("loadContent", "contentLoaded", "allContentLoaded", "postBuild")
 
 
-class Collection(NamedTuple):
+class PageFolder(NamedTuple):
     """What is known of one folder of pages."""
 
     kind: Kind
@@ -45,7 +45,7 @@ class Collection(NamedTuple):
     drops_numbers: bool = True
     sidebars: str = ""  # The file, as seen from the site's root.
 
-    def is_same_plugin(self, other: Collection) -> bool:
+    def is_same_plugin(self, other: PageFolder) -> bool:
         return (self.kind, self.plugin) == (other.kind, other.plugin)
 
 
@@ -127,7 +127,7 @@ def read_locales(script: Script) -> tuple[Locale, ...]:
 
 def collections(
     script: Script, kind: Kind, options: Value, locales: tuple[Locale, ...]
-) -> Iterator[tuple[str, Collection]]:
+) -> Iterator[tuple[str, PageFolder]]:
     """The folders of one plugin."""
     default_folder, default_route = _DEFAULTS[kind]
     script.text(options, "path", default_folder)
@@ -136,7 +136,7 @@ def collections(
     folder, plugin = script.folder_at(options["path"], default_folder), options["id"].text("default")
     if not options["numberPrefixParser"].is_constant:
         script.note_computed("numberPrefixParser")
-    collection = Collection(
+    collection = PageFolder(
         kind,
         plugin,
         as_base(script.text(options, "routeBasePath", default_route)),
@@ -155,7 +155,7 @@ def collections(
                 yield script.settings.path(join(locale.folder, name)), original._replace(locale=locale.name)
 
 
-def _versions(script: Script, options: Value, folder: str, docs: Collection) -> list[tuple[str, Collection]]:
+def _versions(script: Script, options: Value, folder: str, docs: PageFolder) -> list[tuple[str, PageFolder]]:
     """A version that the build leaves out still gets its routes, since its pages link to each other."""
     prefix = "" if docs.plugin == "default" else f"{docs.plugin}_"
     names = texts_in(script.module(join(script.folder, f"{prefix}versions.json")))
@@ -195,7 +195,7 @@ def read_redirects(script: Script, base: str) -> Iterator[Redirect]:
                 yield Redirect(base + old.lstrip("/"), new if "//" in new else base + new.lstrip("/"))
 
 
-def menu_entries(config: Value) -> Iterator[Entry]:
+def menu_entries(config: Value) -> Iterator[NavEntry]:
     """Of the navigation bar and the footer."""
     theme = config["themeConfig"]
     pending = [*theme["navbar"]["items"].elements, *theme["footer"]["links"].elements]

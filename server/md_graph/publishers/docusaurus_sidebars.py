@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from md_graph.publishers.javascript import read_settings
 from md_graph.publishers.javascript.values import UNKNOWN, Value
-from md_graph.publishers.npm.navigation import Entry, entries_at
+from md_graph.publishers.npm.navigation import NavEntry, entries_at
 
 
 def sidebar_items(sidebars: Value) -> Iterator[Value]:
@@ -27,8 +27,8 @@ def sidebar_items(sidebars: Value) -> Iterator[Value]:
 
 
 @functools.lru_cache(maxsize=32)
-def sidebar_entries(path: str, text: str) -> list[Entry]:
-    entries: list[Entry] = []
+def sidebar_entries(path: str, text: str) -> list[NavEntry]:
+    entries: list[NavEntry] = []
     for item in sidebar_items(read_settings(path, {path: text}.get)):
         label = item["label"].text()
         if item.is_constant:

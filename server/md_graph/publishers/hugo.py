@@ -13,7 +13,7 @@ from md_graph.publishers.addresses import follow, host_and_base
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.hugo_addresses import HugoAddresses
 from md_graph.publishers.hugo_content import ContentTree, mounted_file
-from md_graph.publishers.hugo_routes import Page, Routing, front_matter_values
+from md_graph.publishers.hugo_routes import HugoRouting, Page, front_matter_values
 from md_graph.publishers.hugo_settings import LinkHook, Mount, at
 from md_graph.publishers.hugo_shortcodes import language_of_ref, may_add_anchor, template_of
 from md_graph.publishers.npm.redirects import host_redirects
@@ -54,7 +54,7 @@ class Hugo(HugoAddresses):
         static += [Mount(settings.path(join(theme, "static"))) for theme in themes]
         public = tuple(mount.source for mount in static if not mount.target)
         host, base = host_and_base(as_text(table.get("baseurl")))
-        routing = Routing.read(table)
+        routing = HugoRouting.read(table)
         parser = at(table, "markup.goldmark.parser")
         typographer = at(table, "markup.goldmark.extensions.typographer")
         taxonomies = as_table(table.get("taxonomies", {"tag": "tags", "category": "categories"}))

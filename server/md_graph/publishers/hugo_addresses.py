@@ -14,7 +14,7 @@ from md_graph.paths import ancestors, file_name, has_suffix, is_within, join, pa
 from md_graph.publishers.addresses import as_base, without_ending
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.hugo_content import OTHER_FORMATS, ContentTree, mounted_file, places
-from md_graph.publishers.hugo_routes import Page, Routing, front_matter_values, is_hidden
+from md_graph.publishers.hugo_routes import HugoRouting, Page, front_matter_values, is_hidden
 from md_graph.publishers.hugo_settings import Mount
 from md_graph.publishers.site import Edition, Miss
 from md_graph.publishers.templated import GENERATED, TemplatedSite
@@ -31,7 +31,7 @@ class HugoAddresses(TemplatedSite):
     index_stems = ("_index", "index")
 
     content: ContentTree = field(default_factory=ContentTree)
-    routing: Routing = field(default_factory=Routing)
+    routing: HugoRouting = field(default_factory=HugoRouting)
     static: tuple[Mount, ...] = ()
     assets: tuple[Mount, ...] = ()
     taxonomies: tuple[str, ...] = ()

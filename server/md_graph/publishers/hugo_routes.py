@@ -51,7 +51,7 @@ def fits_glob(glob: str, text: str) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Routing:
+class HugoRouting:
     languages: tuple[str, ...] = ("en",)  # The default one first.
     default_in_folder: bool = False
     permalinks: tuple[Permalink, ...] = ()

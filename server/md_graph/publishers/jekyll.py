@@ -15,7 +15,7 @@ from md_graph.publishers.addresses import as_base, host_and_base, without_ending
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.github import GitHub
 from md_graph.publishers.jekyll_addresses import THEME, JekyllAddresses
-from md_graph.publishers.jekyll_routes import Routing
+from md_graph.publishers.jekyll_routes import JekyllRouting
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.settings import Settings, as_flag, as_table, as_text
 from md_graph.publishers.site import Miss
@@ -58,7 +58,7 @@ class Jekyll(JekyllAddresses):
             doubts=tuple(reading.doubts(settings, plugins)),
             layouts=(join(source, as_text(table.get("layouts_dir"), "_layouts")), join(source, includes)),
             host_redirects=tuple(host_redirects(settings, [settings.path(source)])),
-            routing=Routing.read(table),
+            routing=JekyllRouting.read(table),
             plugins=tuple(plugins),
             includes=includes,
             rewrites_in_collections=as_flag(as_table(table.get("relative_links")).get("collections"), False),

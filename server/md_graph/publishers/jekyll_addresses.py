@@ -11,7 +11,7 @@ from md_graph.model import Doubt, Match, Name, without_suffix
 from md_graph.paths import file_name, has_suffix, is_within, join, parent, relative
 from md_graph.publishers.addresses import is_same_address, without_ending
 from md_graph.publishers.finder import Finder
-from md_graph.publishers.jekyll_routes import Entry, Routing
+from md_graph.publishers.jekyll_routes import JekyllRouting, SourceEntry
 from md_graph.publishers.settings import as_flag
 from md_graph.publishers.site import Miss
 from md_graph.publishers.templated import GENERATED, TemplatedSite
@@ -40,14 +40,14 @@ _UNREADABLE_PAGE = Doubt("unreadable-page", "An HTML page of this name is empty 
 
 @dataclass(frozen=True, kw_only=True)
 class JekyllAddresses(TemplatedSite):
-    routing: Routing = field(default_factory=Routing)
+    routing: JekyllRouting = field(default_factory=JekyllRouting)
     plugins: tuple[str, ...] = ()
     has_theme: bool = False
 
     def _in_source(self, path: str) -> str:
         return relative(path, self.sources[0])
 
-    def _entry(self, path: str) -> Entry | None:
+    def _entry(self, path: str) -> SourceEntry | None:
         return self.routing.entry(self._in_source(path)) if is_within(path, self.sources[0]) else None
 
     def names(self, path: str, document: Document) -> Iterator[Name]:
@@ -72,11 +72,11 @@ class JekyllAddresses(TemplatedSite):
             is_complete = old.endswith("/") or has_suffix(old)
             yield Name("redirect", self.base + old.lstrip("/") + ("" if is_complete else ".html"))
 
-    def _is_readme_index(self, entry: Entry, matter: FrontMatter) -> bool:
+    def _is_readme_index(self, entry: SourceEntry, matter: FrontMatter) -> bool:
         is_readme = without_suffix(file_name(entry.path)).upper() == "README"
         return is_readme and matter.last_line < 0 and "jekyll-readme-index" in self.plugins
 
-    def _needs_no_front_matter(self, entry: Entry) -> bool:
+    def _needs_no_front_matter(self, entry: SourceEntry) -> bool:
         if entry.collection:
             return entry.collection in ("posts", "drafts")
         is_for_repository = without_suffix(entry.path).upper() in _REPOSITORY_FILES

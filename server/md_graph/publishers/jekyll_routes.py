@@ -41,7 +41,7 @@ class Default(NamedTuple):
     value: str
 
 
-class Entry(NamedTuple):
+class SourceEntry(NamedTuple):
     """A file that Jekyll reads."""
 
     collection: str  # Empty for a page.
@@ -58,7 +58,7 @@ def _prettified(text: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Routing:
+class JekyllRouting:
     """Every path is relative to the source folder."""
 
     permalink: str = _STYLES["date"]
@@ -94,25 +94,25 @@ class Routing:
             included=tuple(as_text(each) for each in as_list(table.get("include"))),
         )
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> SourceEntry | None:
         """None for a file that Jekyll skips."""
         if _is_listed(path, self.excluded) and not _is_listed(path, self.included):
             return None
-        entry = Entry("", path)
+        entry = SourceEntry("", path)
         if is_within(path, self.collections_folder):
             *folders, _ = relative(path, self.collections_folder).split("/")
             first = folders[0] if folders else ""
             if "_posts" in folders:
                 above = tuple(folders[: folders.index("_posts")])
-                entry = Entry("posts", path.partition("_posts/")[2], above)
+                entry = SourceEntry("posts", path.partition("_posts/")[2], above)
             elif first == "_drafts" or any(first == f"_{each.name}" for each in self.collections):
-                entry = Entry(first[1:], relative(path, join(self.collections_folder, first)))
+                entry = SourceEntry(first[1:], relative(path, join(self.collections_folder, first)))
         hidden = (name for name in (*entry.categories, *entry.path.split("/")) if name[:1] in "_.#~")
         if all(_is_listed(name, self.included) for name in hidden) or _is_listed(path, self.included):
             return entry
         return None
 
-    def setting(self, path: str, entry: Entry, matter: FrontMatter, key: str) -> str:
+    def setting(self, path: str, entry: SourceEntry, matter: FrontMatter, key: str) -> str:
         """A page's own value, else the default for its path."""
         if key in matter.values:
             return " ".join(matter.all(key))
@@ -125,14 +125,14 @@ class Routing:
                 return default.value
         return ""
 
-    def has_output(self, entry: Entry) -> bool:
+    def has_output(self, entry: SourceEntry) -> bool:
         if entry.collection == "posts" and not POST_NAME.match(file_name(entry.path)):
             return False
         return not entry.collection or any(
             each.name == entry.collection and each.has_output for each in self.collections
         )
 
-    def address(self, path: str, entry: Entry, matter: FrontMatter, suffix: str = ".html") -> str:
+    def address(self, path: str, entry: SourceEntry, matter: FrontMatter, suffix: str = ".html") -> str:
         """From the base path, without a slash at its start. `suffix` is the published file's."""
         stem = entry.path.rpartition(".")[0] or entry.path
         name = file_name(stem)
@@ -146,7 +146,7 @@ class Routing:
             return address
         return address + suffix
 
-    def _template(self, entry: Entry, name: str, suffix: str) -> str:
+    def _template(self, entry: SourceEntry, name: str, suffix: str) -> str:
         ending = "/" if self.permalink.endswith("/") else ":output_ext"
         if not entry.collection:
             if suffix != ".html":
@@ -157,7 +157,9 @@ class Routing:
             self.permalink if entry.collection in ("posts", "drafts") else "/:collection/:path" + ending
         )
 
-    def _document_values(self, path: str, entry: Entry, matter: FrontMatter, name: str) -> dict[str, str]:
+    def _document_values(
+        self, path: str, entry: SourceEntry, matter: FrontMatter, name: str
+    ) -> dict[str, str]:
         post = POST_NAME.fullmatch(name)
         slug = matter.first("slug") or (post[4] if post else name)
         listed = matter.all("categories")
@@ -174,7 +176,7 @@ class Routing:
             "slugified_categories": "/".join(map(_slugified, categories)),
         }
 
-    def static_address(self, entry: Entry) -> str:
+    def static_address(self, entry: SourceEntry) -> str:
         """Of a file without front matter, which is copied."""
         if not entry.collection:
             return entry.path

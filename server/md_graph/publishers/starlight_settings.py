@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from md_graph.paths import join, relative
 from md_graph.publishers.javascript.values import ABSENT, TRUE, UNKNOWN, Call, Function, Value
-from md_graph.publishers.npm.navigation import Entry, address_entries_at, entries_at
+from md_graph.publishers.npm.navigation import NavEntry, address_entries_at, entries_at
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import Plugin, Script, plugins_in
 
@@ -93,7 +93,7 @@ def _may_add_pages(plugin: Plugin) -> bool:
     )
 
 
-def sidebar_entries(sidebar: Value) -> Iterator[Entry]:
+def sidebar_entries(sidebar: Value) -> Iterator[NavEntry]:
     pending = list(sidebar.elements)
     while pending:
         item = pending.pop()

@@ -24,7 +24,7 @@ from md_graph.publishers.javascript.values import (
     merged,
 )
 from md_graph.publishers.npm.code_files import is_dynamic_route
-from md_graph.publishers.npm.navigation import Entry, entries_at, files_of, route_folder_entries_at
+from md_graph.publishers.npm.navigation import NavEntry, entries_at, files_of, route_folder_entries_at
 from md_graph.publishers.npm.patterns import is_readable, matches_glob, rewritten
 from md_graph.publishers.npm.redirects import host_redirects
 from md_graph.publishers.npm.script import Plugin, Script, hooks_in, texts_in
@@ -207,7 +207,7 @@ def _rewrites(script: Script, value: Value) -> tuple[tuple[str, str], ...]:
     return tuple(known)
 
 
-def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[Entry, ...]:
+def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[NavEntry, ...]:
     """Since VitePress 2, a folder may have settings of its own."""
     scopes = [config, *(config["locales"][name] for name in config["locales"].names)]
     scopes += [script.module(join(folder, "config")) for folder in folders]
@@ -217,7 +217,7 @@ def _navigation(script: Script, config: Value, folders: list[str]) -> tuple[Entr
     return (*script.folder_entries, *(entry for entry in entries if entry.link.destination.startswith("/")))
 
 
-def _menu_entries(menu: Value) -> Iterator[Entry]:
+def _menu_entries(menu: Value) -> Iterator[NavEntry]:
     groups = [menu, *(menu[name] for name in menu.names)]  # A sidebar may be given for each folder.
     for key in menu.quoted_names:
         yield from route_folder_entries_at(key)

@@ -68,8 +68,10 @@ def check(view: View, folder: str = "") -> Checked:
     problems: list[Problem] = []
     linked: set[str] = set()
     undecided: Counter[Doubt] = Counter()
+    # A web link can lead into the project only if a site names its published address.
+    needs_web = any(site.host for site in view.tree.sites())
     for path in sorted([*paths, *view.graph.link_files()]):
-        references = view.graph.outbound(path)
+        references = view.graph.outbound(path, needs_web=needs_web)
         linked.update(target.path for _, _, target in references if target.path != path and target.is_file)
         if is_within(path, folder):
             problems += problems_in(view, references)

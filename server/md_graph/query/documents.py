@@ -123,13 +123,13 @@ class Documents:
         document = self.get(path)
         return names_of(path, document, self._scope.sites.of(path)) if document else ()
 
-    def edges(self, path: str) -> list[Edge]:
-        """Also those of a site's settings file."""
+    def edges(self, path: str, *, needs_web: bool = True) -> list[Edge]:
+        """Also those of a site's settings file. Without `needs_web`, web links may be left out."""
         if not self.is_document(path) and (site := self._scope.sites.owning(path)):
             links = site.links_in(path, "\n".join(self.lines(path)))
             places = ((link, link.destination_span or link.span) for link in links)
             return [Edge(link.kind, link.destination, link.written, link.text, at, at) for link, at in places]
         if self._rows_of(path):
-            return self._reader.edges_from(path)
+            return self._reader.edges_from(path, with_web=needs_web)
         document = self.get(path)
         return document.edges if document else []

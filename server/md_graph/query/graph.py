@@ -31,11 +31,11 @@ class LinkGraph:
         """The sites' settings files that hold links, such as a `nav`."""
         return sorted({path for site in self._tree.sites() for path in site.link_files})
 
-    def outbound(self, path: str) -> list[Reference]:
+    def outbound(self, path: str, *, needs_web: bool = True) -> list[Reference]:
         resolve = self._resolver.resolve
         return [
             Reference(path, edge, resolve(path, edge.kind, edge.destination))
-            for edge in self._documents.edges(path)
+            for edge in self._documents.edges(path, needs_web=needs_web)
         ]
 
     @functools.cached_property

@@ -28,7 +28,7 @@ class Attribute(NamedTuple):
     is_expression: bool
 
 
-class Tag(NamedTuple):
+class JsxTag(NamedTuple):
     name: str
     attributes: list[Attribute]
     end: int
@@ -60,7 +60,7 @@ def statements_end(text: str, start: int, limit: int) -> int:
     return limit
 
 
-def read_tag(text: str, start: int, limit: int) -> Tag | None:
+def read_tag(text: str, start: int, limit: int) -> JsxTag | None:
     """An opening, closing or self-closing tag."""
     name = _TAG_NAME.match(text, start, limit)
     if name is None:
@@ -78,5 +78,5 @@ def read_tag(text: str, start: int, limit: int) -> Tag | None:
             position = expression_end(text, position, limit)
             attributes.append(Attribute(attribute[1] or "", attribute.end(), position, True))
             if position == limit:
-                return Tag(name[1] or "", attributes, limit)
-    return Tag(name[1] or "", attributes, close.end())
+                return JsxTag(name[1] or "", attributes, limit)
+    return JsxTag(name[1] or "", attributes, close.end())

@@ -166,7 +166,7 @@ def _inline_tag(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _push_tag(state: StateInline, start: int, tag: jsx.Tag) -> None:
+def _push_tag(state: StateInline, start: int, tag: jsx.JsxTag) -> None:
     whole, readable_end = (start, tag.end), tag.end
     for attribute in tag.attributes:
         value = state.src[attribute.start : attribute.end]

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from md_graph.paths import parent
 from md_graph.publishers.javascript.builtins import GLOBAL, call_array_method, call_imported, combined
-from md_graph.publishers.javascript.scopes import FUNCTIONS, Scope, descendants, operands, text_of
+from md_graph.publishers.javascript.scopes import FUNCTIONS, LexicalScope, descendants, operands, text_of
 from md_graph.publishers.javascript.values import (
     ABSENT,
     FALSE,
@@ -49,7 +49,7 @@ class Evaluator:
         self._depth = 0
         self._steps = 0
 
-    def value(self, node: Node | None, scope: Scope) -> Value:
+    def value(self, node: Node | None, scope: LexicalScope) -> Value:
         self._steps += 1
         if node is None or self._depth >= _MAX_DEPTH or self._steps > _MAX_STEPS:
             return UNKNOWN
@@ -59,10 +59,10 @@ class Evaluator:
         finally:
             self._depth -= 1
 
-    def later(self, node: Node | None, scope: Scope) -> Callable[[], Value]:
+    def later(self, node: Node | None, scope: LexicalScope) -> Callable[[], Value]:
         return functools.partial(self.value, node, scope)
 
-    def declare(self, statement: Node, scope: Scope) -> None:
+    def declare(self, statement: Node, scope: LexicalScope) -> None:
         if statement.type == "function_declaration":
             scope.bind(statement.child_by_field_name("name"), self.later(statement, scope))
         elif statement.type in ("lexical_declaration", "variable_declaration"):
@@ -70,10 +70,10 @@ class Evaluator:
                 initial = self.later(declarator.child_by_field_name("value"), scope)
                 scope.bind(declarator.child_by_field_name("name"), initial)
 
-    def _field(self, node: Node, name: str, scope: Scope) -> Value:
+    def _field(self, node: Node, name: str, scope: LexicalScope) -> Value:
         return self.value(node.child_by_field_name(name), scope)
 
-    def _by_type(self, node: Node, scope: Scope) -> Value:
+    def _by_type(self, node: Node, scope: LexicalScope) -> Value:
         match node.type:
             case kind if kind in _KEYWORDS:
                 return _KEYWORDS[kind]
@@ -110,12 +110,12 @@ class Evaluator:
                 return self._call(node, scope)
         return UNKNOWN
 
-    def _string(self, parts: list[Node], scope: Scope) -> Value:
+    def _string(self, parts: list[Node], scope: LexicalScope) -> Value:
         if len(parts) == 1 and parts[0].type == "string_fragment" and "\n" not in text_of(parts[0]):
             return Constant(text_of(parts[0]), scope.file.place_of(parts[0]))
         return combined([self.value(part, scope) for part in parts])
 
-    def _elements(self, node: Node | None, scope: Scope) -> list[Value]:
+    def _elements(self, node: Node | None, scope: LexicalScope) -> list[Value]:
         elements: list[Value] = []
         for child in operands(node):
             if child.type == "spread_element":
@@ -125,7 +125,7 @@ class Evaluator:
         self._steps += len(elements)
         return elements
 
-    def _object(self, node: Node, scope: Scope) -> Value:
+    def _object(self, node: Node, scope: LexicalScope) -> Value:
         parts: list[Value] = []
         for child in operands(node):
             if child.type == "spread_element":
@@ -145,13 +145,13 @@ class Evaluator:
         self._steps += len(whole.fields) + len(whole.keys)
         return whole
 
-    def _conditional(self, node: Node, scope: Scope) -> Value:
+    def _conditional(self, node: Node, scope: LexicalScope) -> Value:
         condition = self._field(node, "condition", scope)
         if condition.is_constant:
             return self._field(node, "alternative" if condition in _FALSY else "consequence", scope)
         return either([self._field(node, "consequence", scope), self._field(node, "alternative", scope)])
 
-    def _binary(self, node: Node, scope: Scope) -> Value:
+    def _binary(self, node: Node, scope: LexicalScope) -> Value:
         operator = text_of(node.child_by_field_name("operator"))
         if operator not in ("+", "&&", "||", "??"):
             return UNKNOWN
@@ -168,7 +168,7 @@ class Evaluator:
             return left
         return either([*kept, right])
 
-    def _call(self, node: Node, scope: Scope) -> Value:
+    def _call(self, node: Node, scope: LexicalScope) -> Value:
         callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
         arguments = self._elements(node.child_by_field_name("arguments"), scope)
         if callee is None:
@@ -193,7 +193,7 @@ class Evaluator:
             return call_imported(function, arguments)
         return function.result(arguments) if isinstance(function, Function) else UNKNOWN
 
-    def _result(self, function: Node, outer: Scope, arguments: Sequence[Value]) -> Value:
+    def _result(self, function: Node, outer: LexicalScope, arguments: Sequence[Value]) -> Value:
         scope = outer.inner()
         single = function.child_by_field_name("parameter")
         parameters = [single] if single else operands(function.child_by_field_name("parameters"))
@@ -224,15 +224,15 @@ def _fixed(value: Value) -> Callable[[], Value]:
     return lambda: value
 
 
-def _file(scope: Scope) -> Value:
+def _file(scope: LexicalScope) -> Value:
     return Constant(f"{PROJECT_FOLDER}/{scope.file.path}")
 
 
-def _folder(scope: Scope) -> Value:
+def _folder(scope: LexicalScope) -> Value:
     return Constant(f"{PROJECT_FOLDER}/{parent(scope.file.path)}".rstrip("/"))
 
 
-def _global(name: str, scope: Scope) -> Value:
+def _global(name: str, scope: LexicalScope) -> Value:
     if name == "__dirname":
         return _folder(scope)
     if name == "__filename":

@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from md_graph.paths import join, parent
 from md_graph.publishers.javascript.expressions import Evaluator
-from md_graph.publishers.javascript.scopes import Scope, SourceFile, operands, text_of
+from md_graph.publishers.javascript.scopes import LexicalScope, SourceFile, operands, text_of
 from md_graph.publishers.javascript.values import UNKNOWN, Imported, Object, Value
 
 _SUFFIXES = (".ts", ".mts", ".js", ".mjs", ".cjs", ".cts", ".json")
@@ -38,7 +38,7 @@ class Modules:
         if path.endswith(".json"):
             return self._parse_json(path, code)
         root = _syntax_tree(code)
-        scope = Scope(SourceFile(path, code, root))
+        scope = LexicalScope(SourceFile(path, code, root))
         exports: dict[str, Callable[[], Value]] = {}
         for statement in operands(root):
             if statement.type == "import_statement":
@@ -55,7 +55,7 @@ class Modules:
         """As JavaScript, which allows the comments of tsconfig.json and gives each string's place."""
         code = b"(\n" + code + b"\n)"
         root = _syntax_tree(code)
-        scope = Scope(SourceFile(path, code, root, first_line=1))
+        scope = LexicalScope(SourceFile(path, code, root, first_line=1))
         statements = operands(root)
         value = self._evaluator.later(
             next(iter(operands(statements[0])), None) if statements else None, scope
@@ -81,7 +81,7 @@ class Modules:
         module = self._imported(specifier, importer)
         return module["module.exports"] if "module.exports" in module.names else module
 
-    def _export_of(self, statement: Node, name: str, scope: Scope) -> Callable[[], Value]:
+    def _export_of(self, statement: Node, name: str, scope: LexicalScope) -> Callable[[], Value]:
         """The export `name` of the module that `statement` names. `*` is the whole module."""
 
         def read() -> Value:
@@ -93,7 +93,7 @@ class Modules:
 
         return read
 
-    def _declare_imports(self, statement: Node, scope: Scope) -> None:
+    def _declare_imports(self, statement: Node, scope: LexicalScope) -> None:
         for part in operands(operands(statement)[0]):
             if part.type == "identifier":
                 scope.bind(part, self._export_of(statement, "default", scope))
@@ -104,7 +104,7 @@ class Modules:
                     name, alias = _name_and_alias(specifier)
                     scope.bindings[alias] = self._export_of(statement, name, scope)
 
-    def _declare_exports(self, statement: Node, scope: Scope) -> dict[str, Callable[[], Value]]:
+    def _declare_exports(self, statement: Node, scope: LexicalScope) -> dict[str, Callable[[], Value]]:
         declaration = statement.child_by_field_name("declaration")
         if any(child.type == "default" for child in statement.children):
             return {
@@ -124,7 +124,7 @@ class Modules:
                     exports[alias] = functools.partial(_local, scope, name)
         return exports
 
-    def _commonjs_exports(self, expression: Node, scope: Scope) -> dict[str, Callable[[], Value]]:
+    def _commonjs_exports(self, expression: Node, scope: LexicalScope) -> dict[str, Callable[[], Value]]:
         if expression.type != "assignment_expression":
             return {}
         target = text_of(expression.child_by_field_name("left"))
@@ -144,5 +144,5 @@ def _name_and_alias(specifier: Node) -> tuple[str, str]:
     return name, text_of(specifier.child_by_field_name("alias")) or name
 
 
-def _local(scope: Scope, name: str) -> Value:
+def _local(scope: LexicalScope, name: str) -> Value:
     return scope.find(name) or UNKNOWN

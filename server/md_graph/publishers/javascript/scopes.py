@@ -44,13 +44,13 @@ class SourceFile:
 
 
 @dataclass
-class Scope:
+class LexicalScope:
     file: SourceFile
-    outer: Scope | None = None
+    outer: LexicalScope | None = None
     bindings: dict[str, Callable[[], Value]] = field(default_factory=dict)
 
-    def inner(self) -> Scope:
-        return Scope(self.file, self)
+    def inner(self) -> LexicalScope:
+        return LexicalScope(self.file, self)
 
     def find(self, name: str) -> Value | None:
         if name not in self.bindings:

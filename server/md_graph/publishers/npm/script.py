@@ -19,7 +19,7 @@ from md_graph.publishers.javascript.values import (
     Imported,
     Value,
 )
-from md_graph.publishers.npm.navigation import Entry, folder_entries_at
+from md_graph.publishers.npm.navigation import NavEntry, folder_entries_at
 from md_graph.publishers.settings import Settings
 from md_graph.publishers.site import BASE_SETTING
 
@@ -85,7 +85,7 @@ class Script:
         self.settings = settings
         self.folder = settings.folder
         self._doubts: list[Doubt] = []
-        self.folder_entries: list[Entry] = []  # The settings that `folder_at` has read.
+        self.folder_entries: list[NavEntry] = []  # The settings that `folder_at` has read.
         self.value = self.module(join(self.folder, settings.marker)) if settings.marker else without_file
 
     @property

@@ -14,7 +14,7 @@ from md_graph.paths import ancestors, file_name, has_suffix, is_within, join, pa
 from md_graph.publishers.addresses import without_ending
 from md_graph.publishers.finder import Finder
 from md_graph.publishers.npm.code_files import has_computed_anchors
-from md_graph.publishers.npm.navigation import Entry, links_of
+from md_graph.publishers.npm.navigation import NavEntry, links_of
 from md_graph.publishers.npm.redirects import Redirect
 from md_graph.publishers.npm.script import COMPUTED, MARKDOWN_PLUGIN, UNKNOWN_BASE
 from md_graph.publishers.site import OUTSIDE_SITE, Miss, Site
@@ -57,7 +57,7 @@ class NpmSite(Site):
     aliases: tuple[tuple[str, str], ...] = ()  # The start of a path, and its folder as seen from `root`.
     components: tuple[str, ...] = ()  # Their folders, as seen from `root`.
     # The links in the settings. No route depends on them, so editing a sidebar parses no page again.
-    navigation: tuple[Entry, ...] = dataclasses.field(default=(), repr=False, compare=False)
+    navigation: tuple[NavEntry, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
     @property
     def page_doubt(self) -> Doubt | None:

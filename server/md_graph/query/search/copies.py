@@ -25,7 +25,7 @@ _MARGIN = 1.2
 
 
 @dataclass(eq=False)
-class Group:
+class CopyGroup:
     """The same section in several files, or a section that has no copy."""
 
     paths: dict[int, str]  # By section id, starting with the first that was found.
@@ -41,11 +41,11 @@ class Copies:
         self._is_folding = is_folding
         self._families = Families(view.reader, view.scope.sites)
         self._outlines: dict[str, list[OutlineEntry]] = {}
-        self._by_section: dict[int, Group] = {}
-        self._by_content: dict[tuple[str, str], Group] = {}
+        self._by_section: dict[int, CopyGroup] = {}
+        self._by_content: dict[tuple[str, str], CopyGroup] = {}
         self._language: str | None = None
 
-    def groups(self, ids: Iterator[int]) -> Iterator[Group]:
+    def groups(self, ids: Iterator[int]) -> Iterator[CopyGroup]:
         """The sections' groups, each once."""
         seen = set()
         while batch := list(islice(ids, _BATCH)):
@@ -58,9 +58,9 @@ class Copies:
                     seen.add(group)
                     yield group
 
-    def _place(self, text: SectionText) -> Group:
+    def _place(self, text: SectionText) -> CopyGroup:
         stored = text.stored
-        group = Group({}, stored.id)
+        group = CopyGroup({}, stored.id)
         members = {stored.id: stored.path}
         if self._is_folding:
             members |= self._counterparts(stored.id, stored.path)
@@ -92,7 +92,9 @@ class Copies:
                 found[entry.section_id] = other
         return found
 
-    def choose(self, groups: Sequence[Group], retrievals: Sequence[Retrieval], fulltext: FullText) -> None:
+    def choose(
+        self, groups: Sequence[CopyGroup], retrievals: Sequence[Retrieval], fulltext: FullText
+    ) -> None:
         """Sets the section that each group shows. The first call also settles the query's language."""
         folded = [group for group in groups if len(group.paths) > 1]
         paths = {section_id: path for group in folded for section_id, path in group.paths.items()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from md_graph.index.fulltext import FullText
 from md_graph.index.reader import Reader
-from md_graph.query.search.copies import Copies, Group
+from md_graph.query.search.copies import Copies, CopyGroup
 from md_graph.query.search.fusion import fuse
 from md_graph.query.search.ranking import Ranked, order, rank
 from md_graph.query.search.retrieval import Retrieval, count_sections
@@ -26,13 +26,13 @@ class Placed(NamedTuple):
     copy_count: int = 0
 
 
-class Page(NamedTuple):
+class HitPage(NamedTuple):
     places: list[Placed]
     total: int
     is_total_exact: bool = True  # Otherwise the sections after this page may hold more copies.
 
 
-def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval], page: slice) -> Page:
+def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval], page: slice) -> HitPage:
     """One hit for each section and its copies."""
     texts = SectionTexts(view.reader)
     copies = Copies(view, texts, is_folding=not retrievals[0].wording.query.strict)
@@ -42,7 +42,7 @@ def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval]
     pooled = list(dict.fromkeys(chain.from_iterable(pools)))
     copies.choose(pooled, retrievals, fulltext)
 
-    def rank_group(group: Group, retrieval: Retrieval) -> Ranked:
+    def rank_group(group: CopyGroup, retrieval: Retrieval) -> Ranked:
         ranked = rank(texts[group.shown], retrieval.wording, retrieval.allowed_blocks(group.shown) or None)
         if copies.is_side_edition(ranked.text.stored.path):
             return ranked._replace(score=ranked.score * _SIDE_EDITION_FACTOR)
@@ -64,14 +64,14 @@ def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval]
     copies.choose(on_page, retrievals, fulltext)
     places += [Placed(rank_group(group, rest[group]), group.other_count) for group in on_page]
     if len(rest) < wanted:
-        return Page(places, len(pooled) + len(rest))
+        return HitPage(places, len(pooled) + len(rest))
     folded_away = sum(group.other_count for group in (*pooled, *on_page))
-    return Page(places, count_sections(retrievals, fulltext) - folded_away, is_total_exact=not folded_away)
+    return HitPage(places, count_sections(retrievals, fulltext) - folded_away, is_total_exact=not folded_away)
 
 
 def _later_groups(
-    streams: Sequence[Iterator[Group]], retrievals: Sequence[Retrieval], seen: set[Group]
-) -> Iterator[tuple[Group, Retrieval]]:
+    streams: Sequence[Iterator[CopyGroup]], retrievals: Sequence[Retrieval], seen: set[CopyGroup]
+) -> Iterator[tuple[CopyGroup, Retrieval]]:
     for stream, retrieval in zip(streams, retrievals, strict=True):
         for group in stream:
             if group not in seen:
@@ -79,7 +79,7 @@ def _later_groups(
                 yield group, retrieval
 
 
-def block_page(reader: Reader, retrieval: Retrieval, page: slice) -> Page:
+def block_page(reader: Reader, retrieval: Retrieval, page: slice) -> HitPage:
     """A strict query lists every block, each section's best one before any section's second."""
     texts, blocks = SectionTexts(reader), retrieval.blocks or {}
     ranked: dict[int, Ranked] = {}
@@ -103,7 +103,7 @@ def block_page(reader: Reader, retrieval: Retrieval, page: slice) -> Page:
         # A section's first hit keeps all its blocks, which gives it the count of the others.
         shown = whole.blocks if nth == 0 else [whole.blocks[nth]]
         places.append(Placed(whole._replace(blocks=shown, missed=[])))
-    return Page(places, len(slots))
+    return HitPage(places, len(slots))
 
 
 def _backlinks(reader: Reader, paths: set[str]) -> dict[str, int]:

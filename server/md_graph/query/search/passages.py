@@ -28,7 +28,7 @@ class Passage(NamedTuple):
         return sum(line.size for line in self.lines)
 
 
-class _Selection:
+class _ChosenLines:
     def __init__(
         self, source: Sequence[str], blocks: Sequence[Node], query: Sequence[Term], budget: int
     ) -> None:
@@ -88,7 +88,7 @@ def passage(
     text: SectionText, hit: Node, source: Sequence[str], query: Sequence[Term], budget: int
 ) -> Passage:
     """A whole section when it is short, else its opening and the blocks that match."""
-    section, selection = text.stored.section, _Selection(source, text.nodes, query, budget)
+    section, selection = text.stored.section, _ChosenLines(source, text.nodes, query, budget)
     # A heading with no text of its own goes with its subsections.
     last = section.last_line if text.prose else section.tree_last_line
     first = min(section.line, hit.line)
@@ -103,7 +103,7 @@ def passage(
     return Passage(sorted(selection.lines.values()), is_whole)
 
 
-def _add_best_blocks(selection: _Selection, text: SectionText, hit: Node, query: Sequence[Term]) -> None:
+def _add_best_blocks(selection: _ChosenLines, text: SectionText, hit: Node, query: Sequence[Term]) -> None:
     found = [(term, text.locate(term)) for term in query]
     scores = dict(zip(text.nodes, block_scores(text, found), strict=True))
     threshold = _WEAKEST_BLOCK * max(scores[node] for node in text.prose)

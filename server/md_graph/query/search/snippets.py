@@ -31,17 +31,17 @@ class Snippet(NamedTuple):
         return mark.join([*pieces, self.text[position:]])
 
 
-class Occurrence(NamedTuple):
+class TermPlace(NamedTuple):
     start: int
     end: int
     term: int  # Its place in the query.
 
 
-def occurrences(text: str, query: Sequence[Term]) -> list[Occurrence]:
+def occurrences(text: str, query: Sequence[Term]) -> list[TermPlace]:
     """In order, with positions in `text`, which must be composed."""
     folded = terms.fold(text)
     found = sorted(
-        Occurrence(start, end, place)
+        TermPlace(start, end, place)
         for place, term in enumerate(query)
         if term.needle in folded
         for start, end in term.find(folded, text)
@@ -51,12 +51,11 @@ def occurrences(text: str, query: Sequence[Term]) -> list[Occurrence]:
     # Folding changed the length, as from "ß" to "ss". For each folded character, find the one it came from.
     origins = [at for at, character in enumerate(text) for _ in terms.fold(character)] + [len(text)]
     return [
-        Occurrence(origins[start], max(origins[end], origins[end - 1] + 1), term)
-        for start, end, term in found
+        TermPlace(origins[start], max(origins[end], origins[end - 1] + 1), term) for start, end, term in found
     ]
 
 
-def densest(found: Sequence[Occurrence], query: Sequence[Term], width: int) -> int:
+def densest(found: Sequence[TermPlace], query: Sequence[Term], width: int) -> int:
     """The middle of the stretch of this width that holds the greatest weight of different terms."""
     starts = [each.start for each in found]
     best, middle = 0.0, 0
