@@ -22,13 +22,6 @@ def test_shortcuts_give_the_plain_parse(text, flavor):
     assert parse(text, flavor) == parse(text, flavor, shortcuts=False)
 
 
-@given(st.sampled_from(["", "# Top"]), st.lists(markdown.documents, max_size=4), markdown.flavors)
-def test_a_parse_for_links_finds_the_same_links(top, parts, flavor):
-    text = top + "\n\n" + ("\n\n- text" * 5 + "\n\n").join(parts)
-    quick, plain = parse(text, flavor, links_only=True), parse(text, flavor, shortcuts=False)
-    assert (quick.edges, quick.anchors, quick.title) == (plain.edges, plain.anchors, plain.title)
-
-
 PADDING = "# Top\n\none [ref]\n\ntwo\n\nthree\n\n"
 
 

@@ -116,13 +116,8 @@ def split_lines(text: str) -> list[str]:
     return unix_newlines(text).replace("\0", "\ufffd").split("\n")
 
 
-def parse(
-    text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True, links_only: bool = False
-) -> Document:
-    """Never fails. `shortcuts=False` is the plain parse that tests compare with.
-
-    With `links_only`, the links, anchors and title are exact. Tags, mentions and the text of blocks are not.
-    """
+def parse(text: str, dialect: Dialect = PLAIN, *, shortcuts: bool = True) -> Document:
+    """Never fails. `shortcuts=False` is the plain parse that tests compare with."""
     # Importing markdown-it takes longer than most commands need to answer from the index.
     from md_graph.syntax.reader import read_content
 
@@ -132,7 +127,7 @@ def parse(
         lines = text.split("\n")
         tags = templates.find_tags(text, dialect)
         masked = templates.mask(text, tags).split("\n") if tags else lines
-        content = read_content(masked, dialect, shortcuts, {}, links_only)
+        content = read_content(masked, dialect, shortcuts, {})
         if tags:
             templates.apply_tags(content, lines, tags)
         check_references(content.links, len(text))

@@ -22,7 +22,6 @@ from md_graph.syntax.source import Source
 from md_graph.syntax.templates import unmask
 from md_graph.text import UNSPACED, last_filled
 
-_OPENING_BLOCKS = 12
 _CONTAINERS: dict[str, NodeType] = {"list_item_open": "list_item", "blockquote_open": "blockquote"}
 _FOLDED = frozenset(
     {"list_item_open", "blockquote_open", "table_open", "container_open", "footnote_reference_open"}
@@ -36,12 +35,9 @@ _INLINE_ID = re.compile(_ATTRIBUTES)
 _BLOCK_ID = re.compile(r"(?<![^\s\]])(\^[A-Za-z0-9-]+)[ \t]*$", re.MULTILINE)
 
 
-def read_content(
-    lines: Sequence[str], dialect: Dialect, shortcuts: bool, known: References, links_only: bool = False
-) -> Content:
+def read_content(lines: Sequence[str], dialect: Dialect, shortcuts: bool, known: References) -> Content:
     """`known` has the reference definitions of the rest of the document."""
-    reader = _LinkReader if links_only else _TokenReader
-    return reader(lines, dialect, shortcuts, known).read()
+    return _TokenReader(lines, dialect, shortcuts, known).read()
 
 
 def _tidy(text: str) -> str:
@@ -204,21 +200,3 @@ class _TokenReader:
         level = int(opener.tag[1])
         self._content.headings.append(Heading(level, title, rendered, custom_id, line, last_line, title_span))
         self._content.blocks.append(Block("heading", line, last_line, title))
-
-
-class _LinkReader(_TokenReader):
-    """Passes over the text that can hold neither a link nor an anchor, which is most of it."""
-
-    def __init__(self, lines: Sequence[str], dialect: Dialect, shortcuts: bool, known: References) -> None:
-        super().__init__(lines, dialect, shortcuts, known)
-        starts = "[<^{" + "".join(rule.starts for rule in dialect.inline_rules)
-        self._may_link = re.compile(f"[{re.escape(starts)}]").search
-
-    def _add_paragraph(self, kind: NodeType, written: str, line: int, end: int) -> None:
-        # The blocks at the top decide whether the first heading is the title.
-        if self._may_link(written) or len(self._content.blocks) < _OPENING_BLOCKS or self._dialect.finish:
-            super()._add_paragraph(kind, written, line, end)
-
-    def _add_row(self, cells: list[str], line: int) -> None:
-        if self._may_link(self._lines[line]) or len(self._content.blocks) < _OPENING_BLOCKS:
-            super()._add_row(cells, line)
