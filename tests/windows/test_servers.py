@@ -1,10 +1,14 @@
 import os
 import shutil
+from contextlib import closing
 from urllib.parse import quote
 
 import mcp
 import pytest
 
+from md_graph.project.config import Config
+from md_graph.sync.scope import Scope
+from md_graph.sync.watcher import Hints, create_watcher
 from tests.support.clients import COMMAND, eventually
 from tests.support.projects import run, write
 
@@ -68,7 +72,22 @@ def test_an_answer_called_fresh_has_every_earlier_write(project, start_agent):
     assert "No results" in agent.fresh("md_search", query="word011")
 
 
-def test_the_watcher_updates_diagnostics_unasked(project, start_editor):
+def test_the_watcher_names_a_changed_file_by_its_path_in_the_project(root):
+    """Without a server, where any scan would hide a watcher that reports nothing."""
+    write(root, {"docs/plan.md": ""})
+    hints = Hints(wake=lambda: None)
+
+    def is_write_reported():
+        write(root, {"docs/plan.md": "# Plan\n"})  # Each time, since the watch begins in another thread.
+        paths, _ = hints.take()
+        return "docs/plan.md" in paths
+
+    with closing(create_watcher(hints)) as watcher:
+        watcher.begin_scan(Scope(root, Config()))
+        eventually(is_write_reported)
+
+
+def test_diagnostics_follow_the_disk_unasked(project, start_editor):
     editor = start_editor(project)
     editor.open("notes.md")
     editor.wait_for_codes("notes.md", [])
