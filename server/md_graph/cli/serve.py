@@ -2,9 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
+from collections.abc import Iterator
+
 import click
 
 from md_graph.stdio import claim_streams
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """What an import creates lives for good, so the garbage collector would only search it in vain."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.command()
@@ -21,7 +36,8 @@ def serve(mcp: bool, lsp: bool, path: str | None) -> None:
         raise click.UsageError("Give either --mcp or --lsp.")
     streams = claim_streams()
     if lsp:
-        from md_graph.lsp.server import serve as serve_lsp
+        with _without_collecting():
+            from md_graph.lsp.server import serve as serve_lsp
 
         serve_lsp(*streams)
         return
@@ -29,6 +45,7 @@ def serve(mcp: bool, lsp: bool, path: str | None) -> None:
 
     bridge = Bridge(path)
     bridge.start()  # It catches up while the SDK is imported.
-    from md_graph_mcp.server import serve as serve_mcp
+    with _without_collecting():
+        from md_graph_mcp.server import serve as serve_mcp
 
     serve_mcp(bridge, *streams)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 import json
 from collections.abc import Callable, Mapping
@@ -14,6 +15,8 @@ from md_graph.present.phrases import Phrases
 from md_graph.present.reply import Json, Reply
 
 _EXPECTED = {"string": "text", "integer": "a whole number", "array": "an array of strings"}
+
+_signature = functools.cache(inspect.signature)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Tool:
     parameters: tuple[Parameter, ...]
 
     def _signature_default(self, parameter: Parameter) -> object:
-        return inspect.signature(self.query).parameters[parameter.keyword].default
+        return _signature(self.query).parameters[parameter.keyword].default
 
     def is_required(self, parameter: Parameter) -> bool:
         return self._signature_default(parameter) is inspect.Parameter.empty

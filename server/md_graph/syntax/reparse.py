@@ -12,7 +12,6 @@ from md_graph.model import Anchor, Block, Heading, Link, Mention, Span, Tag
 from md_graph.syntax.content import Content
 from md_graph.syntax.document import Document, parse, split_lines
 from md_graph.syntax.limits import MAX_LINES, MAX_LINKS, TooComplexError
-from md_graph.syntax.reader import read_content
 from md_graph.syntax.templates import find_tags
 
 Item = TypeVar("Item")
@@ -40,6 +39,8 @@ def _can_patch(old: Document, lines: list[str]) -> bool:
 
 def _patched(old: Document, lines: list[str]) -> Content | None:
     """None where the edit may reach beyond its region."""
+    from md_graph.syntax.reader import read_content  # As in `parse`: a start needs no markdown-it.
+
     before = old.content
     shorter = min(len(lines), len(old.lines))
     same_head = _equal_lines(lines, old.lines, shorter)
