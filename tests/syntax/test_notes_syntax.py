@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from md_graph.syntax.document import parse
-from tests.support.markdown import source_of
+from tests.support.markdown import dialect_of, source_of
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,12 @@ def test_tags(text, names):
     document = parse(text)
     assert [tag.name for tag in document.content.tags] == names
     assert [source_of(document, tag.span) for tag in document.content.tags] == names
+
+
+def test_a_template_tag_is_no_part_of_a_tag_or_a_mention():
+    document = parse("#tea{% include a.md %} `src/{{ name }}.py` `src/a.py`\n", dialect_of("jekyll"))
+    assert [tag.name for tag in document.content.tags] == ["tea"]
+    assert [mention[0] for mention in document.content.mentions] == ["src/a.py"]
 
 
 def test_mentions_are_code_spans_that_look_like_paths():

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from md_graph.model import Link, LinkKind, Span, Tag
 from md_graph.syntax.content import Content
 from md_graph.syntax.html import read_tag
-from md_graph.syntax.shortcuts import parse_destination
+from md_graph.syntax.inline_shortcuts import parse_destination
 from md_graph.syntax.source import Source
 from md_graph.syntax.wiki import read_wiki_link, shown_text
 

@@ -27,6 +27,8 @@ def check_counts(text: str) -> None:
         return
     if "[" * MAX_NESTING * 10 in text:
         raise TooComplexError(f"brackets nested more than {MAX_NESTING * 10:,} deep")
+    if len(text) <= MAX_LINKS and text.count("[") <= MAX_OPEN_BRACKETS:
+        return  # Too short to pass another limit.
     counts = [
         (text.count("\n"), MAX_LINES, "lines"),
         (text.count("](") + text.count("]]"), MAX_LINKS, "links"),

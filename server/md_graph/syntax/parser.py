@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt, rules_inline
 from mdit_py_plugins.footnote.index import footnote_def
 
 from md_graph.syntax import block_rules, inline_rules, tags
+from md_graph.syntax.block_shortcuts import add_block_shortcuts
 from md_graph.syntax.dialect import BlockRule, Dialect, InlineRule
+from md_graph.syntax.inline_shortcuts import PlainTest, add_inline_shortcuts
 from md_graph.syntax.limits import MAX_NESTING
-from md_graph.syntax.shortcuts import PlainTest, add_shortcuts
 
 
 class Parser(NamedTuple):
@@ -53,7 +54,10 @@ def parser_for(dialect: Dialect, shortcuts: bool) -> Parser:
         else:
             md.inline.ruler.push(inline.name, inline.rule)
     md.disable(list(dialect.disabled))
-    return Parser(md, add_shortcuts(md, blocks, inlines) if shortcuts else lambda text: False)
+    if not shortcuts:
+        return Parser(md, lambda text: False)
+    add_block_shortcuts(md, blocks)
+    return Parser(md, add_inline_shortcuts(md, inlines))
 
 
 def _common_block_rules(comment_needs: str) -> list[BlockRule]:

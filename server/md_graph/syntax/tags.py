@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from md_graph.syntax.templates import MASKED_CHARACTERS
+
 if TYPE_CHECKING:
     from markdown_it.rules_inline import StateInline
 
 # Letters of any script, emoji, `_`, `-`, and `/` for nesting. Not ASCII or CJK punctuation.
-_LETTER = r"[^\s!-/:-@\[-`{-~\u00a0-\u00bf\u2010-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20]"
+_PUNCTUATION = r"!-/:-@\[-`{-~\u00a0-\u00bf\u2010-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20"
+_LETTER = rf"[^\s{_PUNCTUATION}{MASKED_CHARACTERS}]"
 _TAG = re.compile(rf"#([_-]*+{_LETTER}++(?:[_/-]++{_LETTER}++)*+)(?![^{{}}\n]{{0,80}}\}})")
 _NUMBER = re.compile(r"[\d/_-]+")
 _HEXADECIMAL = re.compile(r"[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}", re.IGNORECASE)

@@ -17,6 +17,7 @@ from md_graph.syntax.dialect import Dialect, TemplateTag
 from md_graph.syntax.source import Source
 
 _MASK = {ord(character): 0x10FF00 + ord(character) for character in string.punctuation + " \t"}
+MASKED_CHARACTERS = "\U0010ff00-\U0010ff7f"  # For a regular expression's character class.
 _UNMASK = {masked: plain for plain, masked in _MASK.items()}
 
 
