@@ -70,7 +70,9 @@ class Bench:
             editor, seconds = self.start(root, command)
             with editor:
                 figures = {"start": seconds}
-                if not cold:
+                if cold:
+                    figures["search"] = seconds + timed(editor.request, "mdGraph/search", {"query": "sql"})
+                else:
                     queries = SYMBOL_QUERIES.get(root.name, SYMBOL_QUERIES["docs-cn"])
                     figures["symbols"] = median(timed(editor.symbols, query) for query in queries)
                     if page := next(root.glob("**/overview.md"), None):
@@ -98,6 +100,7 @@ class Bench:
 
         peer, cold, warm = self.session(cn, self.marksman), self.session(cn, cold=True), self.session(cn)
         row("First start, `docs-cn`", cold["start"], "marksman", peer["start"])
+        row("The same, until search answers", cold["search"], "marksman's start", peer["start"])
         row(
             "First start, `obsidian-hub`",
             self.session(hub, cold=True)["start"],

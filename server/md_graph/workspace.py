@@ -110,9 +110,10 @@ class Workspace:
             is_built = bool(reader.meta("built"))
             is_fresh = freshness.is_fresh and (is_built or not index.mode.follows_disk)
             is_complete = (is_fresh and is_built) or opened is None
-            result = question(View(index.scope, reader, opened, saved=saved, is_complete=is_complete))
+            view = View(index.scope, reader, opened, saved=saved, is_complete=is_complete)
+            result = question(view)
             freshness = dataclasses.replace(
-                freshness, is_fresh=is_fresh, last_indexed=reader.meta("last_indexed")
+                freshness, is_fresh=is_fresh and view.is_searchable, last_indexed=reader.meta("last_indexed")
             )
         return Answer(result, freshness, self.root)
 
@@ -162,6 +163,11 @@ class LiveWorkspace(Workspace):
     @property
     def is_building(self) -> bool:
         return self._thread.is_building
+
+    @property
+    def is_search_building(self) -> bool:
+        """After an editor's first build, search is the last thing to be ready."""
+        return self._thread.is_building or self._thread.is_adding_terms
 
     @property
     def error(self) -> MdGraphError | None:

@@ -89,7 +89,7 @@ def test_odd_files(root, scratch, start_agent):
 def test_a_file_that_vanishes_between_stat_and_read(root):
     write(root, {"a.md": "x"})
     scope = Scope(root, Config())
-    job = Job("a.md", scope.stamp("a.md"), scope.sites.of("a.md"), None, True)
+    job = Job("a.md", scope.stamp("a.md"), scope.sites.of("a.md"), None, "terms")
     (root / "a.md").unlink()
     version = load(root, job)
     assert version.rows is None and "No such file" in version.warning

@@ -117,6 +117,8 @@ def dump(root):
         "sources": "SELECT path, saved, draft FROM sources LEFT JOIN files ON id = file_id",
         "section total": "SELECT total(value) FROM meta WHERE key = 'sections'",
         "assets": "SELECT * FROM assets",
+        "totals for BM25": "SELECT block FROM nodes_fts_data WHERE id = 1 "
+        "UNION ALL SELECT block FROM sections_fts_data WHERE id = 1",
         "nodes_fts": terms.format("nodes_fts_terms"),
         "sections_fts": terms.format("sections_fts_terms"),
     }

@@ -13,6 +13,7 @@ from md_graph.index import caches, format_1, locks
 from md_graph.index.connections import InMemory, OnDisk, peeking, translated_errors
 from md_graph.index.history_writer import HistoryWriter
 from md_graph.index.reader import Reader
+from md_graph.index.rows import Depth
 from md_graph.index.schemas import CACHE_SCHEMA, HISTORY_SCHEMA, read_format
 from md_graph.index.writer import Writer
 from md_graph.project.root import STORE, hide_from_git
@@ -26,9 +27,9 @@ class Database:
     run_folder: Path | None = None
     build_lock: Path | None = None
 
-    def __init__(self, *, is_searchable: bool = True) -> None:
-        self.is_searchable = is_searchable
-        self.keeps_history = is_searchable  # One that is not searchable serves a single command.
+    def __init__(self, depth: Depth = "terms") -> None:
+        self.depth = depth
+        self.keeps_history = depth != "links"  # One of links alone serves a single command.
         self.generation = object()  # Another one whenever the cache starts anew.
         self._cache: InMemory | OnDisk = InMemory(CACHE_SCHEMA)
         self._history: InMemory | OnDisk = InMemory(HISTORY_SCHEMA)
@@ -71,7 +72,7 @@ class Database:
         with translated_errors(), contextlib.ExitStack() as stack:
             connection = stack.enter_context(self._cache.transaction(writing=True))
             history = functools.cache(lambda: stack.enter_context(self._history.transaction(writing=True)))
-            writer = Writer(connection, history, self.is_searchable)
+            writer = Writer(connection, history, self.depth)
             yield writer
             writer.flush()
 

@@ -138,6 +138,11 @@ class Reader(Queries):
     def warnings(self) -> list[FileRecord]:
         return [_file(row) for row in self.rows(f"{_FILE} WHERE warning != '' ORDER BY path")]
 
+    def files_without_terms(self, limit: int) -> list[FileRecord]:
+        return [
+            _file(row) for row in self.rows(f"{_FILE} WHERE lacks_terms ORDER BY first_node LIMIT ?", limit)
+        ]
+
     def source(self, file: FileRecord, *, saved: bool = False) -> str:
         version = "saved" if saved else "ifnull(draft, saved)"
         return "".join(map(unpack, self.column(f"SELECT {version} FROM sources WHERE file_id = ?", file.id)))

@@ -7,7 +7,7 @@ import itertools
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from md_graph.index import terms
 from md_graph.links.destination import is_external, link_key, lookup_text
@@ -20,6 +20,8 @@ from md_graph.syntax.limits import MAX_WEB_DESTINATION
 from md_graph.text import caseless, nfc
 
 Row = tuple[Any, ...]
+# How much of a file is made into rows: what following links needs, also its blocks, or also their terms.
+Depth = Literal["links", "blocks", "terms"]
 _MAX_CONTEXT_TITLE = 200  # The file's title is repeated for every section.
 
 
@@ -44,6 +46,10 @@ class Rows(NamedTuple):
     node_terms: Sequence[str] = ()
     section_terms: Sequence[Row] = ()
 
+    @property
+    def lacks_terms(self) -> bool:
+        return bool(self.nodes) and not self.node_terms
+
 
 def pack(text: str) -> bytes:
     return zlib.compress(text.encode(), 1)
@@ -57,8 +63,7 @@ def display_title(path: str, document: Document) -> str:
     return document.title or nfc(without_suffix(file_name(path)))
 
 
-def build_rows(path: str, document: Document, site: Site, searchable: bool = True) -> Rows:
-    """Unless `searchable`, only what following links needs: no blocks, sections, properties or tags."""
+def build_rows(path: str, document: Document, site: Site, depth: Depth) -> Rows:
     content = document.content
     title = display_title(path, document)
     rows = Rows(
@@ -69,11 +74,11 @@ def build_rows(path: str, document: Document, site: Site, searchable: bool = Tru
         mentions=[(mention_key(text), text, span.line, span.column) for text, span in content.mentions],
         edges=[_edge_row(edge) for edge in document.edges],
     )
-    if not searchable:
+    if depth == "links":
         return rows
     texts = [_description(title, document), *(block.text for block in content.blocks)]
     nodes, sections = _nodes_and_sections(document)
-    node_terms, section_terms = search_terms(path, title, texts, sections)
+    node_terms, section_terms = search_terms(path, title, texts, sections) if depth == "terms" else ([], [])
     return rows._replace(
         nodes=nodes,
         texts=texts,

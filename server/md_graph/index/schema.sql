@@ -20,10 +20,12 @@ CREATE TABLE files (
     first_node INTEGER NOT NULL,
     node_count INTEGER NOT NULL,
     link_count INTEGER NOT NULL, -- links to other files
+    lacks_terms INTEGER NOT NULL, -- it is not yet in the full-text tables
     name_key TEXT NOT NULL
 );
 CREATE INDEX files_by_name ON files (name_key);
 CREATE INDEX files_with_drafts ON files (draft_owner) WHERE draft_owner IS NOT NULL;
+CREATE INDEX files_without_terms ON files (first_node) WHERE lacks_terms;
 CREATE INDEX files_with_warnings ON files (path) WHERE warning != '';
 
 -- zlib-compressed UTF-8, for diffs and for the lines around a link.

@@ -9,8 +9,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from md_graph.index.history_writer import HistoryWriter
+from md_graph.index.missing_terms import FileTerms, terms_of
 from md_graph.index.reader import FileRecord, Reader
-from md_graph.index.rows import Row, Rows, pack, search_terms
+from md_graph.index.rows import Depth, Row, Rows, pack
 from md_graph.links.destination import name_key
 from md_graph.project.walk import Stamp
 
@@ -58,10 +59,10 @@ class Writer(Reader):
         self,
         connection: sqlite3.Connection,
         history_connection: Callable[[], sqlite3.Connection],
-        is_searchable: bool,
+        depth: Depth,
     ) -> None:
         super().__init__(connection, history_connection)
-        self.is_searchable = is_searchable
+        self.depth = depth
         self._first_new_node = self._next_node = self.meta("next_node") or 1
         self._section_total = self.section_total()
         self._changes_at_start = connection.total_changes
@@ -107,6 +108,7 @@ class Writer(Reader):
             "first_node": self._next_node,
             "node_count": len(rows.nodes) if rows else 0,
             "link_count": rows.link_count if rows else 0,
+            "lacks_terms": rows.lacks_terms if rows else False,
         }
         sql = _insert_statement("files", ", ".join(values))
         return self._connection.execute(sql, tuple(values.values())).lastrowid
@@ -142,14 +144,10 @@ class Writer(Reader):
 
     def remove(self, file: FileRecord) -> None:
         first, last = file.first_node, file.first_node + file.node_count - 1
-        if file.node_count:
+        if file.node_count and not self._take_missing_terms(first):
             if first >= self._first_new_node:
                 self._flush_terms()
-            texts = [node.text for node in self.nodes(first, file.node_count)]
-            sql = "SELECT id - ?1, node_count, level, trail FROM sections WHERE id BETWEEN ?1 AND ?2"
-            self._old_terms.add(
-                first, *search_terms(file.path, file.title, texts, self.rows(sql, first, last))
-            )
+            self._old_terms.add(*terms_of(self, file))
         deleted = self._connection.execute("DELETE FROM sections WHERE id BETWEEN ? AND ?", (first, last))
         self._section_total -= deleted.rowcount
         for table in ("doc_nodes", "doc_node_content", "symbols"):
@@ -157,6 +155,15 @@ class Writer(Reader):
         for table in ("sources", *_LISTS):
             self.rows(f"DELETE FROM {table} WHERE file_id = ?", file.id)
         self.rows("DELETE FROM files WHERE id = ?", file.id)
+
+    def add_missing_terms(self, terms: FileTerms) -> None:
+        """Unless the file has changed since they were made, or another process was quicker."""
+        if self._take_missing_terms(terms.first_node):
+            self._new_terms.add(*terms)
+
+    def _take_missing_terms(self, first_node: int) -> bool:
+        sql = "UPDATE files SET lacks_terms = 0 WHERE lacks_terms AND first_node = ?"
+        return self._connection.execute(sql, (first_node,)).rowcount > 0
 
     def add_draft(self, path: str, owner: str, text: str) -> None:
         self._insert("drafts", "path, owner, text", [(path, owner, pack(text))])

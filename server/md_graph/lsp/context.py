@@ -77,6 +77,10 @@ class Context(Ranges):
         if not self.view.is_complete and not self.project.is_lone:
             raise self.project.workspace.error or MdGraphError("The index is being rebuilt. Try again.")
 
+    def require_search(self) -> None:
+        if not self.view.is_searchable:
+            raise self.project.workspace.error or MdGraphError("The index is being rebuilt. Try again.")
+
     def location(self, location: Location) -> types.Location:
         return types.Location(self.project.uri(location.path), self.range(location.span, location.path))
 

@@ -51,6 +51,7 @@ async def search_all(session: LspSession, params: Json) -> Json:
     limit = clamp(arguments.number(params, "maxResults", _DEFAULT_HITS), 1, MAX_RESULTS)
 
     def find(context: Context) -> _Found:
+        context.require_search()
         results = search(context.view, query, limit, is_typing=True)
         return _Found(results.total, [_hit(context, hit) for hit in results.hits], results.corrected_query)
 
@@ -58,7 +59,7 @@ async def search_all(session: LspSession, params: Json) -> Json:
         return {"total": 0, "hits": []}
     for project in session.projects:
         project.workspace.hurry_drafts()
-    found = await session.run_everywhere(find)
+    found = await session.run_everywhere(find, "search")
     # Scores of different projects do not compare, so their hits take turns.
     hits = [hit for hit in chain.from_iterable(zip_longest(*(each.hits for each in found))) if hit]
     answer: Json = {"total": sum(each.total for each in found), "hits": hits[:limit]}
@@ -96,6 +97,7 @@ def links(context: Context, params: Json) -> Json:
 
 
 def mentions(context: Context, params: Json) -> Json:
+    context.require_search()
     found = unlinked_mentions(context.view, context.path)
     places = (
         (place, context.line(place.path, place.span.line)[place.span.column : place.span.end_column])

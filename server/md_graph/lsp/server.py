@@ -78,7 +78,7 @@ class Server:
             types.TEXT_DOCUMENT_CODE_ACTION: about("graph", code_actions),
             types.TEXT_DOCUMENT_RENAME: renaming.rename,
             "mdGraph/links": about("graph", custom.links),
-            "mdGraph/mentions": about("graph", custom.mentions),
+            "mdGraph/mentions": about("search", custom.mentions),
             "mdGraph/graph": about("graph", custom.graph),
             "mdGraph/documents": about("graph", custom.other_documents),
             "mdGraph/search": partial(custom.search_all, session),

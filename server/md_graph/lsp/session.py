@@ -19,10 +19,11 @@ from md_graph.lsp.projects import Project, Projects, needs_index
 from md_graph.lsp.protocol import Connection
 from md_graph.query.view import View
 from md_graph.syntax.document import Document
+from md_graph.workspace import LiveWorkspace
 
 Result = TypeVar("Result")
-# What a request needs: the document alone, the files that it links to, or every link of the project.
-Need = Literal["document", "targets", "graph"]
+# What a request needs: the document alone, the files that it links to, every link, or every word too.
+Need = Literal["document", "targets", "graph", "search"]
 
 
 class LspSession:
@@ -88,7 +89,7 @@ class LspSession:
 
         if need == "targets" and workspace.is_building and await ask(0, _needs_whole_index):
             need = "graph"
-        while need == "graph" and workspace.is_building:
+        while _must_wait(need, workspace):
             await self._index_changed.wait()  # Here, and not in a thread, a request can be cancelled.
         must_not_wait = need == "document" or (need == "targets" and workspace.is_building)
         result: Result = await ask(0 if must_not_wait else None, work)
@@ -100,9 +101,15 @@ class LspSession:
             if await self.in_thread(partial(needs_index, uri)):
                 self.projects.wake(uri)
 
-    async def run_everywhere(self, work: Callable[[Context], Result]) -> list[Result]:
+    async def run_everywhere(self, work: Callable[[Context], Result], need: Need = "graph") -> list[Result]:
         await self.wake_folders()
-        return await asyncio.gather(*(self.run_in(project, "", "graph", work) for project in self.projects))
+        return await asyncio.gather(*(self.run_in(project, "", need, work) for project in self.projects))
+
+
+def _must_wait(need: Need, workspace: LiveWorkspace) -> bool:
+    if need == "search":
+        return workspace.is_search_building
+    return need == "graph" and workspace.is_building
 
 
 def _needs_whole_index(context: Context) -> bool:

@@ -32,7 +32,7 @@ class StatusReports:
     def send(self) -> None:
         projects = list(self._session.projects)
         # Read before the states: a build that ends in between must not be called fresh without its error.
-        is_building = any(project.workspace.is_building for project in projects)
+        is_building = any(project.workspace.is_search_building for project in projects)
         states = [project.workspace.status() for project in projects]
         progresses = [state.progress for state in states if state.progress]
         done, total = sum(done for done, _ in progresses), sum(total for _, total in progresses)

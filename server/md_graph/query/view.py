@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
+from md_graph.index.missing_terms import has_missing_terms
 from md_graph.index.reader import Reader
 from md_graph.links.resolver import Resolver
 from md_graph.query.documents import Documents, OpenDocument
@@ -31,6 +32,10 @@ class View:
         self.is_complete = is_complete
         self.documents = Documents(scope, reader, opened or {}, saved=saved, is_complete=is_complete)
         self.tree = ProjectTree(scope, reader, self.documents, is_complete=is_complete)
+
+    @property
+    def is_searchable(self) -> bool:
+        return not has_missing_terms(self.reader)
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -32,6 +32,7 @@ class SyncThread:
     def __init__(self, root: Path, storage: Storage, on_change: Callable[[], None]) -> None:
         self.index = ProjectIndex(root, storage, self._on_progress)
         self.error: MdGraphError | None = None
+        self._lacks_terms = False
         self._on_change = on_change
         self._changed = threading.Condition()
         self._wake = threading.Event()
@@ -54,6 +55,11 @@ class SyncThread:
     @property
     def is_building(self) -> bool:
         return self._served == 0 or self._progress is not None
+
+    @property
+    def is_adding_terms(self) -> bool:
+        """Links and symbols are whole, and search is not."""
+        return self._lacks_terms and not self.error
 
     def catch_up(self, timeout: float | None, *, force: bool = False) -> Freshness:
         """Waits until every write made before this call is in the index, or says what is not."""
@@ -111,7 +117,9 @@ class SyncThread:
 
     def _is_undisturbed(self) -> bool:
         try:
-            return not self.index.needs_scan() and not self.index.has_orphans()
+            if self.index.needs_scan() or self.index.has_orphans():
+                return False
+            return self._lacks_terms or not self.index.lacks_terms()
         except (MdGraphError, OSError):
             return False
 
@@ -130,6 +138,9 @@ class SyncThread:
             self._wake.clear()
             self._guarded(self._pass_if_due)
             self._guarded(self._write_drafts)
+            if self.is_adding_terms:
+                self._add_terms()
+                continue
             next_tick = time.monotonic() + _TICK
             next_work = min(next_tick, self._hints.due or next_tick, *self._drafts.due_times())
             self._wake.wait(max(0.0, next_work - time.monotonic()))
@@ -172,7 +183,19 @@ class SyncThread:
         self._presence.join(self.index.database.run_folder)
         self._presence.tell_polling(self._watcher.polling_reason)
         self._write_drafts()
+        self._lacks_terms = self.index.mode.defers_terms and self.index.lacks_terms()
         self.error, self._stale = None, ()
+
+    def _add_terms(self) -> None:
+        """A few at a time, so that saves and drafts are served in between."""
+
+        def add() -> None:
+            self.index.add_missing_terms()
+            self._lacks_terms = self.index.lacks_terms()
+
+        self._guarded(add)
+        if not self.is_adding_terms:
+            self._on_change()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """Whatever goes wrong, the thread lives and the index is not called fresh."""

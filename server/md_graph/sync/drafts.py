@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from md_graph.index.database import Database
 from md_graph.index.reader import Draft
-from md_graph.index.rows import build_rows, pack
+from md_graph.index.rows import Depth, build_rows, pack
 from md_graph.index.writer import Version, Writer
 from md_graph.project.walk import Stamp
 from md_graph.sync.scope import Scope
@@ -64,17 +64,17 @@ def show_newest(writer: Writer, scope: Scope, path: str, parsed: Document | None
         )
     version = version._replace(saved=pack(saved))
     if draft:
-        writer.store(with_draft(version, draft, scope, writer.is_searchable, parsed), record)
+        writer.store(with_draft(version, draft, scope, writer.depth, parsed), record)
     elif version.stamp:
-        rows = build_rows(path, parse(saved, scope.dialect(path)), site, writer.is_searchable)
+        rows = build_rows(path, parse(saved, scope.dialect(path)), site, writer.depth)
         writer.store(version._replace(rows=rows), record)
     elif record:
         writer.remove(record)
 
 
 def with_draft(
-    version: Version, draft: Draft, scope: Scope, is_searchable: bool, parsed: Document | None = None
+    version: Version, draft: Draft, scope: Scope, depth: Depth, parsed: Document | None = None
 ) -> Version:
     document = parsed or parse(draft.text, scope.dialect(version.path))
-    rows = build_rows(version.path, document, scope.sites.of(version.path), is_searchable)
+    rows = build_rows(version.path, document, scope.sites.of(version.path), depth)
     return version._replace(rows=rows, draft=pack(draft.text), draft_owner=draft.owner)

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from md_graph.index.rows import build_rows, pack
+from md_graph.index.rows import Depth, build_rows, pack
 from md_graph.index.writer import Version
 from md_graph.project.walk import Stamp
 from md_graph.publishers.site import Site
@@ -27,7 +27,7 @@ class Job(NamedTuple):
     stamp: Stamp
     site: Site
     known_digest: bytes | None  # Content that needs no parsing.
-    searchable: bool
+    depth: Depth
 
 
 def read_bytes(root: Path, path: str, limit: int) -> bytes:
@@ -65,7 +65,7 @@ def load(root: Path, job: Job) -> Version:
     document = parse(text, job.site.dialect(path))
     if document.refusal:
         return version._replace(digest=digest, warning=f"{document.refusal}; split it, or exclude it")
-    rows = build_rows(path, document, job.site, job.searchable)
+    rows = build_rows(path, document, job.site, job.depth)
     return version._replace(digest=digest, warning=warning, saved=pack(text), rows=rows)
 
 

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 from md_graph.errors import ConfigError, DamagedIndexError, NoProjectError, StorageError
 from md_graph.index.database import Database, DiskDatabase
 from md_graph.index.fingerprint import analysis_fingerprint, rules_name
+from md_graph.index.missing_terms import has_missing_terms
+from md_graph.index.rows import Depth
 from md_graph.project.config import Config, config_stamp, load_config
 from md_graph.project.root import can_store, has_store
 from md_graph.project.store import Store
@@ -24,15 +26,16 @@ from md_graph.sync.watcher import Watcher
 class StorageMode(NamedTuple):
     uses_store: bool  # Where there is one. Otherwise the index is in memory.
     needs_store: bool = False
-    is_searchable: bool = True
+    depth: Depth = "terms"
+    defers_terms: bool = False  # Most of an editor's requests need no search, and should not wait for it.
     follows_disk: bool = True  # False: it holds only the documents that an editor has open.
 
 
 Storage = Literal["project", "editor", "links", "documents"]
 _MODES: dict[Storage, StorageMode] = {
     "project": StorageMode(uses_store=True, needs_store=True),
-    "editor": StorageMode(uses_store=True),
-    "links": StorageMode(uses_store=False, is_searchable=False),
+    "editor": StorageMode(uses_store=True, defers_terms=True),
+    "links": StorageMode(uses_store=False, depth="links"),
     "documents": StorageMode(uses_store=False, follows_disk=False),
 }
 
@@ -89,6 +92,17 @@ class ProjectIndex:
         with self.database.read() as reader:
             return bool(orphaned_drafts(reader, self.database.run_folder))
 
+    def lacks_terms(self) -> bool:
+        with self.database.read() as reader:
+            return has_missing_terms(reader)
+
+    def add_missing_terms(self) -> None:
+        try:
+            self.updater().add_missing_terms()
+        except DamagedIndexError:
+            self.report_damage()
+            raise
+
     def sync(
         self, paths: Collection[str] | None, watcher: Watcher | None = None, *, force: bool = False
     ) -> None:
@@ -111,6 +125,8 @@ class ProjectIndex:
             folder = self.database.run_folder
             unwanted = orphaned_drafts(reader, folder) if self.shares_drafts else reader.all_drafts()
         withdraw_drafts(self.database, self.scope, unwanted)
+        while not self.mode.defers_terms and self.lacks_terms():
+            self.updater().add_missing_terms()
 
     def _scan(self, watcher: Watcher | None, force: bool) -> None:
         self._store_at_last_scan = None
@@ -124,7 +140,8 @@ class ProjectIndex:
             raise DamagedIndexError("The index is damaged. Run `md-graph init`.")
         if self.mode.follows_disk:
             self._import_history()
-            self.updater(force=force).update_all(self._list_files(watcher))
+            listing = self._list_files(watcher)
+            self.updater(force=force).update_all(listing, defers_terms=self.mode.defers_terms)
         self._store_at_last_scan = store_state
 
     def _list_files(self, watcher: Watcher | None) -> Listing:
@@ -168,7 +185,7 @@ class ProjectIndex:
             self.database.close()
             raise NoProjectError(str(self.root))
         if self.is_shared or not self.database.is_current():
-            self._use(Database(is_searchable=self.mode.is_searchable))
+            self._use(Database(self.mode.depth))
             if obstacle:
                 self.notices.append(f"{obstacle} Meanwhile the index is kept in memory, and is not shared.")
 

@@ -9,7 +9,9 @@ from collections.abc import Callable, Collection
 from md_graph.index import locks
 from md_graph.index.database import Database
 from md_graph.index.history import History
+from md_graph.index.missing_terms import next_missing_terms
 from md_graph.index.reader import FileRecord, Reader
+from md_graph.index.rows import Depth
 from md_graph.index.writer import Version, Writer
 from md_graph.project.walk import Listing, Stamp
 from md_graph.sync.drafts import show_newest, with_draft
@@ -35,7 +37,8 @@ class Updater:
         self._progress = progress
         self._force = force
 
-    def update_all(self, listing: Listing) -> None:
+    def update_all(self, listing: Listing, *, defers_terms: bool) -> None:
+        """With `defers_terms`, a first build leaves the full-text tables to `add_missing_terms`."""
         with self._database.read() as reader:
             is_built = reader.meta("built")
             history_id = History(reader).meta("id")
@@ -44,12 +47,22 @@ class Updater:
         if is_built and is_history_new:  # The history was lost, and learns from the cache what exists.
             self._mark_as_built()
         self.record_deletions(sorted(unlisted))  # A new cache cannot miss a file that it never had.
-        self._run(lambda reader: self._scope.plan_all(listing, reader, force=self._force))
+        depth: Depth = "blocks" if defers_terms and not is_built else self._database.depth
+        self._run(lambda reader: self._scope.plan_all(listing, reader, force=self._force), depth)
         if not is_built:
             self._mark_as_built()
 
     def update(self, paths: Collection[str]) -> None:
-        self._run(lambda reader: self._scope.plan_paths(paths, reader))
+        self._run(lambda reader: self._scope.plan_paths(paths, reader), self._database.depth)
+
+    def add_missing_terms(self) -> None:
+        """Those of a few files. They are made outside the transaction, so that other writers get a turn."""
+        with self._database.read() as reader:
+            missing = next_missing_terms(reader)
+        self._progress((), 0, 0)
+        with self._database.write() as writer:
+            for terms in missing:
+                writer.add_missing_terms(terms)
 
     def record_deletions(self, paths: Collection[str]) -> None:
         """Of those of `paths` that are gone."""
@@ -67,7 +80,8 @@ class Updater:
     def _recorder(self, writer: Writer) -> Recorder:
         return Recorder(self._scope, self._database, writer)
 
-    def _run(self, make_plan: Callable[[Reader], UpdatePlan]) -> None:
+    def _run(self, make_plan: Callable[[Reader], UpdatePlan], depth: Depth) -> None:
+        """`depth` holds for a large update. A small one is always whole."""
         with self._database.read() as reader:
             plan = make_plan(reader)
             first_id = reader.meta("next_node")
@@ -82,7 +96,7 @@ class Updater:
                 if reader.meta("next_node") != first_id:
                     plan = make_plan(reader)  # Another process has done some or all of it.
                 records = {path: reader.file(path) for path in plan.stamps}
-            self._build(plan, records)
+            self._build(plan, records, depth)
 
     def _update_assets(self, plan: UpdatePlan) -> None:
         scope = self._scope
@@ -101,10 +115,11 @@ class Updater:
         lock = self._database.build_lock
         return locks.holding(lock, report) if lock else contextlib.nullcontext()
 
-    def _build(self, plan: UpdatePlan, records: dict[str, FileRecord | None]) -> None:
+    def _build(self, plan: UpdatePlan, records: dict[str, FileRecord | None], depth: Depth) -> None:
         """Short transactions, so that other writers get their turn and readers see each file whole."""
         gone = sorted(path for path, stamp in plan.stamps.items() if stamp is None)
-        jobs = [self._job(path, stamp, records[path]) for path, stamp in sorted(plan.stamps.items()) if stamp]
+        present = sorted((path, stamp) for path, stamp in plan.stamps.items() if stamp)
+        jobs = [self._job(path, stamp, records[path], depth) for path, stamp in present]
         stale, done, total = set(plan.stale), len(gone), len(plan.stamps)
         self._progress(stale, 0, total)
         for start in range(0, len(gone), _REMOVALS_AT_ONCE):
@@ -141,7 +156,7 @@ class Updater:
         if record and self._scope.is_current(record, stamp) and not self._force:
             return
         if stamp:
-            self._store(writer, record, load(self._scope.root, self._job(path, stamp, record)))
+            self._store(writer, record, load(self._scope.root, self._job(path, stamp, record, writer.depth)))
         elif record and record.stamp is None and self._scope.admits(path):
             show_newest(writer, self._scope, path)  # It exists only in an editor.
         elif record:
@@ -149,11 +164,11 @@ class Updater:
             writer.remove_drafts(path)
             writer.remove(record)
 
-    def _job(self, path: str, stamp: Stamp, record: FileRecord | None) -> Job:
+    def _job(self, path: str, stamp: Stamp, record: FileRecord | None, depth: Depth) -> Job:
         known_digest = None
         if record and not self._force and self._scope.has_site_of(record):
             known_digest = record.digest
-        return Job(path, stamp, self._scope.sites.of(path), known_digest, self._database.is_searchable)
+        return Job(path, stamp, self._scope.sites.of(path), known_digest, depth)
 
     def _store(self, writer: Writer, record: FileRecord | None, version: Version) -> None:
         if record and _differs_only_in_stamp(record, version):
@@ -165,7 +180,7 @@ class Updater:
         if record and record.draft_owner:
             draft = writer.newest_draft(record.path)
             if draft and record.digest == version.digest and version.rows:
-                version = with_draft(version, draft, self._scope, self._database.is_searchable)
+                version = with_draft(version, draft, self._scope, writer.depth)
             else:
                 writer.remove_drafts(record.path)  # A later write beats them.
         writer.store(version, record)
