@@ -81,8 +81,7 @@ class ChangeLog:
         return [LatestChange(path, kind, title, old_path) for path, kind, title, old_path, _ in rows]
 
     def found_times(self, paths: Collection[str]) -> dict[str, float]:
-        """When each of these files was last written before the first indexing, unless it has changed "
-        "since."""
+        """When each file was last written before the first indexing, unless it has changed since."""
         sql = (
             f"SELECT path, max(at) FROM changes WHERE path {IN_LIST} GROUP BY path HAVING min(kind = 'found')"
         )

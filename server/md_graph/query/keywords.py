@@ -44,8 +44,7 @@ def keywords(view: View, texts: Sequence[str], limit: int = 10) -> list[str]:
 
 
 def _segments(run: str, frequency: Callable[[str], int]) -> Iterator[str]:
-    """Cuts Chinese into words without a dictionary: a pair that spans two words is rarer than its "
-    "neighbours."""
+    """Cuts Chinese into words with no dictionary: a pair across two words is rarer than its neighbours."""
     is_han = "\u3400" <= run[:1] <= "\u9fff"
     if not is_han:  # Hangul has spaces, and pairs of kana or Thai letters are not words.
         if 2 <= len(run) <= 12:

@@ -91,8 +91,7 @@ def departures(root: Path) -> dict[str, str]:
 
 
 def _parse(output: bytes) -> Iterator[Difference]:
-    """Reads `:mode mode blob blob status`, each followed by its paths. In a log, a commit's time comes "
-    "first."""
+    """Reads `:mode mode blob blob status`, each with its paths. In a log, a commit's time comes first."""
     fields, at = map(well_formed, split_names(output)), 0.0
     for field in fields:
         if not field.strip().startswith(":"):

@@ -28,6 +28,7 @@ class ProjectTree:
         self._documents = documents
         self._children: dict[str, dict[str, EntryKind]] = {}
         self._answering: dict[str, list[tuple[str, Name]]] = {}
+        self._sites: dict[str, Site] = {}
         self._named = functools.cache(reader.named)
         self.suffixes = scope.config.suffixes
         self.is_complete = is_complete
@@ -117,8 +118,11 @@ class ProjectTree:
         return self._documents.text(path)
 
     def site(self, path: str) -> Site:
-        sites = self._scope.sites
-        return (None if self._documents.is_document(path) else sites.owning(path)) or sites.of(path)
+        if path not in self._sites:
+            sites = self._scope.sites
+            owner = None if self._documents.is_document(path) else sites.owning(path)
+            self._sites[path] = owner or sites.of(path)
+        return self._sites[path]
 
     def sites(self) -> Sequence[Site]:
         return self._scope.sites.known()

@@ -104,8 +104,7 @@ class Families:
         return self._families.get(path, {})
 
     def _without_lookalikes(self, paths: list[str]) -> list[str]:
-        """`it/` and `hr/` are languages only beside one such as `de/`, or where the site's settings say "
-        "so."""
+        """`it/` and `hr/` are languages only beside one such as `de/`, or if the site lists them."""
         if {edition_of(path).language for path in paths} - _AMBIGUOUS - {""}:
             return paths
         return [
