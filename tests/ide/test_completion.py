@@ -77,6 +77,13 @@ def test_each_file_is_offered_once(at_cursor, root):
     assert [item.text for item in items] == ["one.html", "two.html"]
 
 
+def test_a_page_offers_the_headings_that_it_includes(at_cursor, root):
+    write(root, {"book.toml": "", "src/part.md": "## Second\n"})
+    write(root, {"src/b.md": "# First\n\n{{#include part.md}}\n\n## Third\n"})
+    items, _ = at_cursor(complete, "//- src/a.md\n[a](b.md#$0\n")
+    assert [item.text for item in items] == ["first", "second", "third"]
+
+
 def test_a_label_first_wiki_link_completes_after_its_label(at_cursor, root):
     write(root, FILES | {".md-graph/config.toml": 'wiki_links = "label-first"\n'})
     items, _ = at_cursor(complete, "//- docs/a.md\n[[Read this|tid$0\n")

@@ -82,7 +82,7 @@ def _anchors(view: View, path: str, document: Document, unfinished: Unfinished) 
     target = view.resolver.resolve_path(path, unfinished.kind, target_path)
     if not target.is_file or not view.documents.is_document(target.path):
         return
-    anchors = view.documents.anchors(target.path) or ()
+    anchors = view.resolver.anchors_on(target.path)
     by_title = view.resolver.goes_by_name(path, unfinished.kind)
     # If the document percent-encodes its fragments, so does the new one.
     encoded = [link.written.partition("#")[2] for link in document.content.links if "#%" in link.written]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from md_graph.links.anchors import LINE_FRAGMENT, AnchorTable, code_host_names
@@ -232,6 +233,11 @@ class Resolver:
             return None
         table = self._table(match.path)
         return Target("found", match.path, match.line, anchor=table.in_any_case(fragment) if table else None)
+
+    def anchors_on(self, page: str) -> Sequence[Anchor]:
+        """Its own, and those of the files that it includes."""
+        expansion = self._expansion(page)
+        return expansion.anchors if expansion else self.tree.anchors(page) or ()
 
     def _table(self, path: str) -> AnchorTable | None:
         if path not in self._tables:

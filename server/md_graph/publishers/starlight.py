@@ -46,7 +46,13 @@ _FRONT_MATTER_LINKS = front_matter_links(
     "html", ("hero.actions.link", "prev.link", "next.link", *_HERO_IMAGES)
 )
 _MARKDOWN = Dialect(block_rules=(CONTAINER,), smart_dashes=True, finish=_FRONT_MATTER_LINKS)
-_MDX = dataclasses.replace(MDX, smart_dashes=True, numbers_across_includes=False, finish=_FRONT_MATTER_LINKS)
+_MDX = dataclasses.replace(
+    MDX,
+    smart_dashes=True,
+    numbers_across_includes=False,
+    heading_id=re.compile(r"\\\{ *#([^\s\\{}]+)[^{}]*\}$"),  # An id in a comment is Docusaurus's own.
+    finish=_FRONT_MATTER_LINKS,
+)
 
 
 @dataclass(frozen=True, kw_only=True)

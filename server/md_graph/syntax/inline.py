@@ -19,7 +19,7 @@ _SPACE = re.compile(r"[ \t\n]*")
 _DEFINITION_LABEL = re.compile(r"\[((?:\\.|[^\\\]])*)\]:", re.DOTALL)
 _BREAKING_TAG = re.compile(r"</?(?:br|p|li|ul|ol|div|td|tr|hr)\b", re.IGNORECASE)
 _AS_WRITTEN = frozenset({"text", "text_special", "math", "found_link"})
-_IN_ELEMENT_TEXT = _AS_WRITTEN | {"code_inline", "wiki"}
+_IN_ELEMENT_TEXT = _AS_WRITTEN | {"code_inline", "wiki", "mdx_comment"}
 
 
 def prose(tokens: Sequence[Token], label_first: bool = False) -> str:

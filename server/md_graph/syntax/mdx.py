@@ -187,13 +187,17 @@ def _push_tag(state: StateInline, start: int, tag: jsx.JsxTag) -> None:
 
 
 def _inline_expression(state: StateInline, silent: bool) -> bool:
-    """A comment is dropped, and a string is text in which nothing is markup."""
+    """A comment is not shown, but counts in a heading's anchor. A string is text without markup."""
     opening = _EXPRESSION.match(state.src, state.pos, state.posMax)
     if opening is None:
         return False
     end = jsx.expression_end(state.src, state.pos, state.posMax)
-    if not silent and not opening[1]:
-        state.push("text_special", "", 0).content = state.src[state.pos : end].strip("{}")[1:-1]
+    if not silent:
+        code = state.src[state.pos : end].strip("{}")
+        if opening[1]:
+            state.push("mdx_comment", "", 0).content = code
+        else:
+            state.push("text_special", "", 0).content = code[1:-1]
     state.pos = end
     return True
 
