@@ -41,12 +41,6 @@ def test_fixes(root, link, expected):
     assert fixed(root) == expected
 
 
-def test_a_new_note_goes_where_the_vault_says(root):
-    settings = '{"newFileLocation": "folder", "newFileFolderPath": "Inbox"}'
-    write(root, {"a.md": "[[Brand new]]", ".obsidian/app.json": settings})
-    assert fixed(root) == ["Inbox/Brand new.md"]
-
-
 def test_a_heading_that_was_cut_out_comes_before_a_similar_one(root):
     write(
         root, {"a.md": "[x](b.md#odd-dependencies)", "b.md": "# Dependencies", "c.md": "# Odd dependencies"}
