@@ -12,7 +12,8 @@ CREATE TABLE changes (
     digest BLOB,                 -- of a deleted file, to know it when it turns up elsewhere
     details TEXT                 -- JSON: hunks, lost anchors, new text
 );
-CREATE INDEX changes_by_time ON changes (at);
+-- A first indexing can give thousands of files one time, so the index also holds what a batch is listed by.
+CREATE INDEX changes_by_time ON changes (at DESC, path, kind);
 CREATE INDEX changes_by_path ON changes (path);
 CREATE INDEX moves_by_old_path ON changes (old_path) WHERE kind = 'moved';
 CREATE INDEX deletions_by_title ON changes (title) WHERE kind = 'deleted';
