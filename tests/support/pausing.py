@@ -26,11 +26,11 @@ def _is_rewrite(path, mode, flags):
 
 
 class Paused:
-    def __init__(self, step, *arguments, cwd):
+    def __init__(self, step, *arguments, cwd, launcher=()):
         from tests.support.clients import environment
 
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [sys.executable, "-P", __file__, step, *arguments]
+        command = [*launcher, sys.executable, "-P", __file__, step, *arguments]
         self.process = subprocess.Popen(command, cwd=cwd, env=environment(), text=True, **pipes)
         said = self.process.stderr.readline()
         assert said == "paused\n", f"it never reached the step '{step}': {said}"

@@ -18,11 +18,13 @@ BEFORE = {"t.md": b"# T\n"} | dict.fromkeys(PAGES, b"See [t](t.md).\n")
 AFTER = {"new/deep/u.md": b"# T\n"} | dict.fromkeys(PAGES, b"See [t](new/deep/u.md).\n")
 REWRITTEN_AT = dict(zip(STEPS, [0, 0, 2, 3, 4, 4], strict=True))
 UNDOABLE_STEPS = ["before the journal", "first rewrite", "third rewrite", "last rewrite"]
+# Ignored signals are inherited, and a test run in the background or under nohup ignores some.
+DEFAULT_SIGNALS = ("env", "--default-signal")
 
 
-def pause_at(root, step):
+def pause_at(root, step, launcher=DEFAULT_SIGNALS):
     write(root, BEFORE)
-    paused = Paused(step, *MOVE, cwd=root)
+    paused = Paused(step, *MOVE, cwd=root, launcher=launcher)
     files = snapshot(root)
     assert sum(files[page] == AFTER[page] for page in PAGES) == REWRITTEN_AT[step]
     assert ("t.md" not in files) == (step == "clean-up")
@@ -58,6 +60,13 @@ def test_a_signal_undoes_the_move_unless_it_is_final(root, step, name):
     else:
         assert status == 0
         assert_tree(root, AFTER)
+
+
+def test_a_move_under_nohup_outlives_its_terminal(root):
+    paused = pause_at(root, "third rewrite", launcher=["nohup"])
+    paused.process.send_signal(signal.SIGHUP)
+    assert paused.finish()[0] == 0
+    assert_tree(root, AFTER)
 
 
 @pytest.mark.parametrize("step", UNDOABLE_STEPS)
