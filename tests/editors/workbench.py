@@ -139,6 +139,8 @@ class Workbench:
     def reset(self) -> None:
         self.press("Escape", "Escape")
         self.run("File: Save All Files")
+        # Saving waits for the extensions. To close a file meanwhile would bring up a dialog.
+        eventually(self.page.locator(".tab.dirty").count, 0)
         self.run("View: Close All Editor Groups")
         eventually(self.page.locator(".tab").count, 0)
         if self.notifications():
