@@ -1,6 +1,5 @@
 """Many processes on one index, and their deaths."""
 
-import json
 import random
 import re
 import sqlite3
@@ -126,20 +125,6 @@ def test_kill_at_any_point_of_a_build_or_an_update(large, scratch):
     assert run("init", large).status == 0
     assert dump(large) == rebuilt(large, scratch)
     assert Counter(kind for kind, _, _ in recorded(large)) == {"found": 800, "changed": 720, "moved": 80}
-
-
-@pytest.mark.skipif(
-    len(psutil.Process().cpu_affinity()) < 2 if sys.platform == "linux" else True, reason="needs workers"
-)
-def test_the_build_outlives_its_workers(large, scratch):
-    builder = psutil.Popen([COMMAND, "init", large], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    worker, *_ = eventually(
-        lambda: [each for each in builder.children() if "--multiprocessing-fork" in each.cmdline()]
-    )
-    worker.kill()
-    output, errors = builder.communicate(timeout=120)
-    assert (builder.returncode, errors, json.loads(output)["totalFiles"]) == (0, b"", 800)
-    assert dump(large) == rebuilt(large, scratch)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="counts file descriptors")

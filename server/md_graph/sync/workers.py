@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from md_graph.index.fingerprint import analysis_fingerprint
@@ -37,24 +37,20 @@ def load_all(root: Path, jobs: Sequence[Job]) -> Iterator[list[Version]]:
 
 
 def _in_workers(root: Path, waiting: deque[list[Job]], count: int) -> Iterator[list[Version]]:
-    """If a worker is killed, what is not done stays in `waiting`."""
+    """If a worker dies or cannot start, what is not done stays in `waiting`."""
     from concurrent.futures import Future
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+
+    from md_graph.sync.pool import worker_pool
 
     running: deque[Future[list[Version]]] = deque()
-    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker, (analysis_fingerprint(),))
-    try:
+    prepare = partial(_start_worker, analysis_fingerprint())
+    with suppress(EOFError, OSError), worker_pool(count, prepare, partial(_load_batch, root)) as submit:
         while waiting:
             while len(running) < min(len(waiting), 2 * count + 2):
-                running.append(pool.submit(_load_batch, root, waiting[len(running)]))
+                running.append(submit(waiting[len(running)]))
             versions = running.popleft().result()
             waiting.popleft()
             yield versions
-    except BrokenProcessPool:
-        return
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
@@ -75,18 +71,8 @@ def _load_batch(root: Path, jobs: list[Job]) -> list[Version]:
 
 
 def _start_worker(fingerprint: str) -> None:
-    from multiprocessing import parent_process
-
     if analysis_fingerprint() != fingerprint:
         os._exit(0)  # md-graph was upgraded under a running server, which then parses by its own rules.
-
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-        os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)  # Or the one writer, and the requests that it serves, fall behind.
     gc.set_threshold(200_000)  # Tokens come by the million and form no cycles.
