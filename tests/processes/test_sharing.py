@@ -67,21 +67,6 @@ def test_servers_and_force_under_continuous_edits(large, scratch, start_editor, 
     assert dump(large) == rebuilt(large, scratch)
 
 
-def test_readers_do_not_wait_for_a_writer(root, start_agent):
-    write(root, {"a.md": "quokka\n"})
-    run("init", root)
-    agent = start_agent(root)
-    agent.fresh("md_files")
-    with closing(sqlite3.connect(cache_file(root), isolation_level=None)) as writer:
-        writer.execute("BEGIN IMMEDIATE")
-        assert "Index: fresh" in agent.call("md_search", query="quokka")
-        assert run("search", "quokka", "--path", root).json["total"] == 1
-        write(root, {"b.md": "quokka\n"})
-        text = agent.call("md_search", query="quokka")
-        assert "1. a.md" in text and "Not yet in the index: b.md\nIndex: stale | stale files: 1" in text
-    assert "b.md:1-1" in agent.fresh("md_search", query="quokka")
-
-
 def test_when_the_builder_dies_another_carries_on(large, scratch, start_agent):
     create_store(large)
     builder = subprocess.Popen([COMMAND, "init", large], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

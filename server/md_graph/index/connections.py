@@ -37,6 +37,10 @@ def translated_errors() -> Iterator[None]:
             or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
         ):
             raise _damage(error) from error
+        if code == sqlite3.SQLITE_BUSY:
+            raise StorageError(
+                "Another process keeps the index locked. If an md-graph is suspended, resume or end it."
+            ) from error
         if code == sqlite3.SQLITE_ERROR:
             raise StorageError(f"A query of the index failed: {error}. This is a bug in md-graph.") from error
         raise StorageError(
@@ -149,6 +153,11 @@ class OnDisk:
                 return is_whole and has_all_tables(connection, self._schema)
         except DamagedIndexError:
             return False
+
+    def has_writer(self) -> bool:
+        with self._borrowed() as connection:
+            connection.execute("PRAGMA busy_timeout = 0")
+            return not locks.try_execute(connection, "BEGIN IMMEDIATE", "ROLLBACK")
 
     def set_aside(self) -> Path:
         """Returns the file's new name."""

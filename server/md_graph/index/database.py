@@ -50,6 +50,10 @@ class Database:
     def is_sound(self) -> bool:
         return True
 
+    def has_writer(self) -> bool:
+        """Whether `write` would have to wait for another process."""
+        return False
+
     def import_history(self) -> list[str]:
         """Takes in what the first release has recorded since the last call. Returns the paths concerned."""
         return []
@@ -149,6 +153,10 @@ class DiskDatabase(Database):
 
     def is_sound(self) -> bool:
         return self._cache.is_sound() and self._history.is_sound()
+
+    def has_writer(self) -> bool:
+        with translated_errors():
+            return self._cache.has_writer()
 
     def import_history(self) -> list[str]:
         state = format_1.file_state(self._format_1)

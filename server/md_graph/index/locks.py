@@ -34,7 +34,7 @@ def holding(path: Path, while_waiting: Callable[[], None] = lambda: None) -> Ite
             path.parent.mkdir(exist_ok=True)
             connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
             stack.callback(connection.close)
-            while not _try(connection, "PRAGMA journal_mode = OFF", "BEGIN EXCLUSIVE"):
+            while not try_execute(connection, "PRAGMA journal_mode = OFF", "BEGIN EXCLUSIVE"):
                 while_waiting()
                 time.sleep(0.02)
         except (OSError, sqlite3.Error) as error:
@@ -49,12 +49,13 @@ def is_held(path: Path) -> bool:
         with contextlib.closing(
             sqlite3.connect(file_uri(path, "mode=ro"), timeout=0, uri=True)
         ) as connection:
-            return not _try(connection, "PRAGMA user_version")
+            return not try_execute(connection, "PRAGMA user_version")
     except sqlite3.Error:
         return False
 
 
-def _try(connection: sqlite3.Connection, *statements: str) -> bool:
+def try_execute(connection: sqlite3.Connection, *statements: str) -> bool:
+    """False if another connection's lock is in the way."""
     try:
         for statement in statements:
             connection.execute(statement).fetchall()

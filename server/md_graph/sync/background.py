@@ -176,6 +176,8 @@ class SyncThread:
         has_all_events = self._watcher.drain()
         paths, needs_scan = self._hints.take()
         self._stale = paths
+        if paths or needs_scan:
+            self.index.wait_for_writer()
         needs_scan = needs_scan or force or self.error is not None or not has_all_events
         if not has_store(self.index.root):
             self._presence.leave()  # On Windows, `uninstall` waits for that.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections.abc import Collection
 from pathlib import Path
@@ -102,6 +103,14 @@ class ProjectIndex:
         except DamagedIndexError:
             self.report_damage()
             raise
+
+    def wait_for_writer(self) -> None:
+        """Another process may be about to commit a state of the disk that has passed, such as a file that
+        came and went. Until it has, a comparison finds nothing to correct, and no second event follows.
+        """
+        # Damage is met again by `sync`, which repairs it.
+        with contextlib.suppress(DamagedIndexError), self.database.write():
+            pass
 
     def sync(
         self, paths: Collection[str] | None, watcher: Watcher | None = None, *, force: bool = False

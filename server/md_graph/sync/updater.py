@@ -88,6 +88,8 @@ class Updater:
         self._progress(plan.stale, 0, 0)
         if plan.new_assets or plan.old_assets:
             self._update_assets(plan)
+        if plan.stamps and self._database.has_writer() and self._is_content_current(plan):
+            return  # Recording that would only save a later pass some reading, which is not worth a wait.
         if sum(map(cost, plan.stamps.values())) <= _SMALL_UPDATE:
             self._update_at_once(plan, plan.stamps.keys())
             return
@@ -97,6 +99,21 @@ class Updater:
                     plan = make_plan(reader)  # Another process has done some or all of it.
                 records = {path: reader.file(path) for path in plan.stamps}
             self._build(plan, records, depth)
+
+    def _is_content_current(self, plan: UpdatePlan) -> bool:
+        """Whether all there is to do is to confirm files that were read too soon after a write."""
+        if plan.stale or self._force:
+            return False
+        with self._database.read() as reader:
+            records = {path: reader.file(path) for path in plan.stamps}
+        for path, record in records.items():
+            stamp = plan.stamps[path]
+            if record is None or stamp is None or record.stamp != stamp:
+                return False  # The other writer may have seen a state in between.
+            version = load(self._scope.root, self._job(path, stamp, record, "links"))
+            if not _differs_only_in_stamp(record, version):
+                return False
+        return True
 
     def _update_assets(self, plan: UpdatePlan) -> None:
         scope = self._scope
