@@ -1,6 +1,5 @@
 """An editor's first build leaves the full-text tables for last. No search may miss a word for that."""
 
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from md_graph.project.root import create_store
 from md_graph.workspace import Workspace
 from tests.support.clients import eventually
-from tests.support.projects import cache_file, dump, rebuilt, run, write
+from tests.support.projects import dump, rebuilt, run, stalled_writer, write
 
 LAST_PAGE = "9/99.md"  # By path, so its terms come last.
 
@@ -38,8 +37,7 @@ def test_an_editor_finishes_unasked_before_it_says_fresh(half_built, scratch, st
     def states():
         return {status["state"] for status in editor.received("mdGraph/status")}
 
-    with closing(sqlite3.connect(cache_file(half_built), isolation_level=None)) as writer:
-        writer.execute("BEGIN IMMEDIATE")
+    with stalled_writer(half_built):
         editor = start_editor(half_built)
         assert editor.symbols("Last") == ["Last"]
         editor.open(LAST_PAGE)
@@ -59,8 +57,7 @@ def test_an_agent_finishes(half_built, start_agent):
 
 
 def test_an_agent_says_stale_while_it_cannot_finish(half_built, start_agent):
-    with closing(sqlite3.connect(cache_file(half_built), isolation_level=None)) as writer:
-        writer.execute("BEGIN IMMEDIATE")
+    with stalled_writer(half_built):
         assert "\nIndex: stale" in start_agent(half_built).call("md_search", query="quokka")
 
 

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import psutil
 import pytest
@@ -10,14 +10,7 @@ import pytest
 from md_graph.errors import StorageError
 from md_graph.index import connections
 from md_graph.index.writer import Writer
-from tests.support.projects import ask, cache_file, run, write
-
-
-@contextmanager
-def stalled_writer(root):
-    with closing(sqlite3.connect(cache_file(root), isolation_level=None)) as writer:
-        writer.execute("BEGIN IMMEDIATE")
-        yield
+from tests.support.projects import ask, cache_file, run, stalled_writer, write
 
 
 def mark_as_read_too_early(root, path):

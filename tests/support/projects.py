@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import textwrap
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from md_graph.project.config import Config
@@ -66,6 +66,14 @@ def cache_file(root):
 def build_lock(root):
     """While a test holds it, no large update proceeds."""
     return disk_database(Scope(root, Config())).build_lock
+
+
+@contextmanager
+def stalled_writer(root):
+    """Holds the write lock, as a process does that was suspended in mid-write."""
+    with closing(sqlite3.connect(cache_file(root), isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def recorded(root):
