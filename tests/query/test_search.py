@@ -172,6 +172,37 @@ def test_of_two_equal_sections_the_one_that_is_linked_to_comes_first(root):
     assert places(ask(root, lambda view: search(view, "tides"))) == ["b.md:1", "a.md:1"]
 
 
+@pytest.fixture
+def crowded(root):
+    """Forty short notes that repeat a word, which BM25 prefers to any longer page."""
+    write(root, {f"{number}.md": f"# Marée {number}\n\nMarée, marée {number}.\n" for number in range(40)})
+    return root
+
+
+@pytest.mark.parametrize(
+    "top", ["# Marée\n", "# Mare\u0301e\n", "---\ntitle: Marée\n---\n", "A badge.\n\n# MARÉE\n"]
+)
+def test_a_page_titled_as_the_query_comes_before_the_many_that_repeat_its_title(crowded, top):
+    write(crowded, {"page.md": f"{top}\nThe marée. {'Other words. ' * 30}\n"})
+    pages = ask(crowded, lambda view: [search(view, "marée", offset=at) for at in (0, 20, 40)])
+    paths = [hit.section.path for page in pages for hit in page.hits]
+    assert paths[0] == "page.md"
+    assert len(paths) == len(set(paths)) == pages[0].total == 41
+
+
+def test_a_page_titled_as_a_rewording_is_ranked(crowded):
+    write(crowded, {"page.md": f"# Marée\n\n{'Other words. ' * 30}\n"})
+    hits = ask(crowded, lambda view: search(view, "tide", also=["marée"])).hits
+    assert hits[0].section.path == "page.md"
+
+
+@pytest.mark.parametrize("filters", [{"file": "[0-9]*.md"}, {"node_type": "paragraph"}])
+def test_a_page_titled_as_the_query_obeys_the_filters(crowded, filters):
+    write(crowded, {"page.md": "# Marée\n\nOther words.\n"})
+    hits = ask(crowded, lambda view: search(view, "marée", 50, **filters)).hits
+    assert sorted(hit.section.path for hit in hits) == sorted(f"{number}.md" for number in range(40))
+
+
 def test_only_late_hits_that_lack_a_word_get_a_shorter_snippet(root):
     filler = "some filler text " * 10
     write(

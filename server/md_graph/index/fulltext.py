@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from md_graph.index.reader import IN_LIST, Reader, as_list
-from md_graph.index.rows import Row
+from md_graph.index.rows import Row, fold_symbol
 
 IdRanges = Sequence[tuple[int, int]]
 
@@ -51,6 +51,14 @@ class FullText:
         sql = f"""SELECT rowid FROM sections_fts(?) WHERE +rowid {IN_LIST}
             {self._restriction("sections", "sections")}"""
         return set(self._reader.column(sql, match, as_list(ids), *self._within))
+
+    def title_sections(self, title: str) -> list[int]:
+        """Of each document with this title, the section that holds it. Shorter paths come first."""
+        sql = """SELECT min(section_id) FROM files
+            CROSS JOIN symbols ON node_id BETWEEN first_node AND first_node + node_count - 1
+            CROSS JOIN doc_nodes ON doc_nodes.id = node_id
+            WHERE title_key = ?1 AND folded = ?1 GROUP BY files.id ORDER BY length(path), path"""
+        return self._reader.column(sql, fold_symbol(title))
 
     def blocks(self, match: str, node_type: str | None) -> list[BlockMatch]:
         """Every matching block, best first."""

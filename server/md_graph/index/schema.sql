@@ -17,6 +17,7 @@ CREATE TABLE files (
     warning TEXT NOT NULL,       -- why it was skipped, or is indexed only in part
     draft_owner TEXT,            -- the server whose draft the rows were made from
     title TEXT NOT NULL,
+    title_key TEXT NOT NULL,     -- folded as its symbol is
     first_node INTEGER NOT NULL,
     node_count INTEGER NOT NULL,
     link_count INTEGER NOT NULL, -- links to other files
@@ -24,6 +25,7 @@ CREATE TABLE files (
     name_key TEXT NOT NULL
 );
 CREATE INDEX files_by_name ON files (name_key);
+CREATE INDEX files_by_title ON files (title_key);
 CREATE INDEX files_with_drafts ON files (draft_owner) WHERE draft_owner IS NOT NULL;
 CREATE INDEX files_without_terms ON files (first_node) WHERE lacks_terms;
 CREATE INDEX files_with_warnings ON files (path) WHERE warning != '';

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from md_graph.index.history_writer import HistoryWriter
 from md_graph.index.missing_terms import FileTerms, terms_of
 from md_graph.index.reader import FileRecord, Reader
-from md_graph.index.rows import Depth, Row, Rows, pack
+from md_graph.index.rows import Depth, Row, Rows, fold_symbol, pack
 from md_graph.links.destination import name_key
 from md_graph.project.walk import Stamp
 
@@ -105,6 +105,7 @@ class Writer(Reader):
             "warning": version.warning,
             "draft_owner": version.draft_owner,
             "title": rows.title if rows else "",
+            "title_key": fold_symbol(rows.title) if rows else "",
             "first_node": self._next_node,
             "node_count": len(rows.nodes) if rows else 0,
             "link_count": rows.link_count if rows else 0,

@@ -18,6 +18,9 @@ from md_graph.query.view import View
 # How many sections of each wording have their text read to order them. The rest keep FTS5's order.
 _POOL = 24
 _POOL_WITH_REWORDINGS = 12
+# BM25 can put a page behind dozens that repeat its title, so this many pages of that title join the pool.
+_TITLED_PAGES = 3
+_TITLE_FACTOR = 1.2
 _SIDE_EDITION_FACTOR = 0.6
 
 
@@ -39,6 +42,9 @@ def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval]
     streams = [copies.groups(retrieval.sections()) for retrieval in retrievals]
     pool_size = _POOL if len(retrievals) == 1 else _POOL_WITH_REWORDINGS
     pools = [list(islice(stream, pool_size)) for stream in streams]
+    for pool, retrieval in zip(pools, retrievals, strict=True):
+        titled = islice(copies.groups(iter(retrieval.title_sections)), _TITLED_PAGES)
+        pool += [group for group in titled if group not in pool]
     pooled = list(dict.fromkeys(chain.from_iterable(pools)))
     copies.choose(pooled, retrievals, fulltext)
 
@@ -46,6 +52,8 @@ def section_page(view: View, fulltext: FullText, retrievals: Sequence[Retrieval]
         ranked = rank(texts[group.shown], retrieval.wording, retrieval.allowed_blocks(group.shown) or None)
         if copies.is_side_edition(ranked.text.stored.path):
             return ranked._replace(score=ranked.score * _SIDE_EDITION_FACTOR)
+        if group.shown in retrieval.title_sections:
+            return ranked._replace(score=ranked.score * _TITLE_FACTOR)
         return ranked
 
     backlinks = _backlinks(view.reader, {group.paths[group.shown] for group in pooled})

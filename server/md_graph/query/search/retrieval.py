@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from md_graph.index.fulltext import FullText
@@ -63,6 +64,13 @@ class Retrieval:
             if len(ids) < limit:
                 return
             given, limit = limit, limit * 8
+
+    @cached_property
+    def title_sections(self) -> list[int]:
+        """Where a document has the whole wording as its title."""
+        titled = self._fulltext.title_sections(self.wording.verbatim.text)
+        matching = self.matching(titled) if titled else ()
+        return [section_id for section_id in titled if section_id in matching]
 
     def matching(self, ids: Collection[int]) -> set[int]:
         if self.blocks is not None:
