@@ -34,6 +34,7 @@ PICKER_TIMEOUT_MS = 10_000
 KEY_DELAY_MS = 80
 SEARCH_ABANDONED = "Not activating extension 'md-graph.md-graph': Timed out while searching"
 MAX_RELOADS = 3
+MAX_LOSSES_OF_FOCUS = 5
 
 SETTINGS = {
     "chat.disableAIFeatures": True,
@@ -76,21 +77,29 @@ class Workbench:
     def picker_rows(self) -> Locator:
         return self.page.locator(".quick-input-list .monaco-list-row:visible")
 
+    def _picker_row(self, label: str) -> Locator:
+        return self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first
+
     def try_to_pick(self, typed: str, *labels: str) -> bool:
         """Types into the palette, then clicks one label in each picker that follows."""
         try:
             self.press("F1")
             self.page.locator(".quick-input-box input").fill(typed, timeout=PICKER_TIMEOUT_MS)
             for label in labels:
-                row = self.picker_rows().filter(has=self.page.get_by_text(label, exact=True)).first
-                row.click(timeout=PICKER_TIMEOUT_MS)
+                self._picker_row(label).click(timeout=PICKER_TIMEOUT_MS)
         except driver("playwright.sync_api").TimeoutError:
             return False
         return True
 
     def _pick(self, typed: str, label: str) -> None:
-        # An editor that is still opening takes the focus, which closes the picker.
-        eventually(lambda: self.try_to_pick(typed, label))
+        """Starts again only if the picker lost the focus, as it does to an editor that is still opening."""
+        for _ in range(MAX_LOSSES_OF_FOCUS + 1):
+            if self.try_to_pick(typed, label):
+                return
+            if self.page.locator(".quick-input-widget:focus-within").is_visible():
+                self._picker_row(label).click()  # A busy machine is given the usual patience.
+                return
+        raise AssertionError(f"the picker kept losing the focus before {label!r} was picked")
 
     def run(self, command: str) -> None:
         self._pick(f">{command}", command)
